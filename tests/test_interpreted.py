@@ -22,6 +22,7 @@ def test_the_loops_pass_their_tests_interpreted():
     chosen = [
         "test_interpreted.py",
         "loops",
+        "store/test_frozen.py",
         "store/test_model.py",
         "search/test_cases.py",
         "search/test_properties.py",

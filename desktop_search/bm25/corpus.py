@@ -12,7 +12,8 @@ import numpy as np
 
 from desktop_search.bm25 import checks
 from desktop_search.loops.layout import MAX_DOCUMENTS, TAG_BASE
-from desktop_search.segments.terms import Keys, invert_stream, term_sections
+from desktop_search.segments.packing import term_sections
+from desktop_search.segments.terms import Keys, invert_stream
 
 Tokenizer = Callable[[str], Iterable[str]]
 _KEY_END = bytes([0, 0, TAG_BASE + 1, 10])
@@ -80,10 +81,10 @@ def build_sections(documents: Iterable[Any]) -> dict[str, np.ndarray]:
     runs = (
         np.column_stack((np.arange(len(ends)), np.zeros(len(ends), int), ends)).astype(np.uint32).reshape(-1)
     )
-    dictionary, lists = invert_stream(keys, np.arange(len(numbers)), np.frombuffer(stream, np.uint32), runs)
-    return term_sections(
-        dictionary, lists._replace(position_sizes=lists.occurrences, positions=lists.positions[:0])
-    ) | {
+    terms, lists = invert_stream(
+        keys, np.arange(len(numbers)), np.frombuffer(stream, np.uint32), runs, with_positions=False
+    )
+    return term_sections(terms, lists, len(ends), sums_initials=False) | {
         "length": np.diff(ends, prepend=0).astype(np.uint32),
         "stems": np.empty(0, np.uint64),
     }

@@ -1,7 +1,7 @@
 """Saves a library index as a generation of the store, and loads it whole into memory.
 
 Its one segment lies in the generation's own folder, so that the folder can be copied. Since it is never
-mapped for searching, all but the postings is compressed, and offsets are stored as differences.
+mapped for searching, all but the postings is compressed.
 """
 
 import json
@@ -14,10 +14,13 @@ import zstandard
 
 from desktop_search.errors import DamagedIndexError, DesktopSearchError
 from desktop_search.segments.segment import Segment, write_segment
+from desktop_search.segments.upgrade import upgraded_terms
 from desktop_search.store.directory import MANIFEST, POINTER, IndexDirectory, new_segment_name, read_manifest
 from desktop_search.store.manifest import Manifest, SegmentEntry
 
-_PACKED = {"keys": "u1", "key_starts": "u4", "posting_starts": "u4", "length": "u4", "stems": "u8"}
+_PACKED = {"terms": "u1", "term_index": "u4", "initials": "u4", "length": "u4", "stems": "u8"}
+_FIRST_FORMAT = {"keys": "u1", "key_starts": "u4", "posting_starts": "u4", "length": "u4", "stems": "u8"}
+"""It stored the starts as differences."""
 
 
 class Saved(NamedTuple):
@@ -31,11 +34,7 @@ def save(root: Path, saved: Saved) -> Path:
     import filelock
 
     packed = {"postings": saved.sections["postings"], "ids": _compressed(json.dumps(saved.doc_ids).encode())}
-    for name, dtype in _PACKED.items():
-        array = saved.sections[name]
-        packed[name] = _compressed(
-            (np.diff(array, prepend=array[:1]) if name.endswith("_starts") else array).astype(dtype).tobytes()
-        )
+    packed |= {name: _compressed(saved.sections[name].tobytes()) for name in _PACKED}
     directory = IndexDirectory(root)
     directory.create()
     with filelock.FileLock(root / "save.lock"):
@@ -83,9 +82,12 @@ def _unpacked(folder: Path, manifest: Manifest) -> Saved:
     (entry,) = manifest.segments
     segment = Segment.open(folder / os.path.basename(entry.name), entry.seal)
     sections = {"postings": segment["postings"].copy()}
-    for name, dtype in _PACKED.items():
+    for name, dtype in (_FIRST_FORMAT if segment.is_outdated else _PACKED).items():
         array = np.frombuffer(zstandard.decompress(segment.view(name)), dtype)
         sections[name] = np.cumsum(array, dtype=dtype) if name.endswith("_starts") else array
+    if segment.is_outdated:
+        kept = {name: sections[name] for name in ("length", "stems")}
+        sections = kept | upgraded_terms(sections.__getitem__, sums_initials=False)
     ids = json.loads(zstandard.decompress(segment.view("ids")))
     return Saved(manifest.notes["library"], sections, ids and tuple(ids))
 

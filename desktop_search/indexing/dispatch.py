@@ -115,7 +115,11 @@ class Dispatcher:
                 entry for entry in self._writer.snapshot.manifest.segments if entry.name not in merging
             ]
             sources = [entry for entry in entries if entry.is_due(erase_due)][:1]
-            if not (sources := sources or ([] if only_erase else choose_merge(entries, is_busy))):
+            if not sources and not only_erase:
+                files = self._writer.snapshot.files
+                outdated = [entry for entry in entries if files[entry.name].is_outdated]
+                sources = outdated[:1] or choose_merge(entries, is_busy)
+            if not sources:
                 break
             self._pool.start(MergeJob(self._writer.directory.root, new_batch(), sources))
 

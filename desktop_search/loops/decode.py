@@ -1,9 +1,11 @@
 # cython: boundscheck=False, wraparound=False, initializedcheck=False, cdivision=True
-"""Reads the posting lists that invert.py describes, across all the segments of a snapshot.
+"""Reads the posting lists that encode.py describes, across all the segments of a snapshot.
 
-A selection names the lists to read, with four cells for each: segment, byte offset, tag | grade, languages.
-Rows are numbered through the snapshot. `owners` maps each to its document, or to len(owners) if it is dead.
+A selection (see layout.py) names the lists to read. Rows are numbered through the snapshot. `owners` maps
+each to its document, or to len(owners) if it is dead.
 """
+
+from collections.abc import Callable
 
 import cython
 import numpy as np
@@ -14,15 +16,32 @@ from desktop_search.loops.invert import PostingLists
 if not cython.compiled:
     from desktop_search.loops.views import Bytes, ConstU32s, ConstU64s, U8s, U32s, U64s, flag, i64, u64
 
-PADDING = bytes(8)
-"""Postings must end with this, because packed values are read several bytes at a time."""
-
 ANY_LANGUAGE = cython.declare(u64, layout.ANY_LANGUAGE)
 FIELD_POSITIONS = cython.declare(i64, layout.FIELD_POSITIONS)
 TEXT_POSITIONS = cython.declare(i64, layout.TEXT_POSITIONS)
 FIRST_REPEATING_FIELD = cython.declare(i64, layout.Field.HEADING)
 TAG_BASE = cython.declare(i64, layout.TAG_BASE)
-ONE = cython.declare(i64, 1)
+SUMMED = cython.declare(i64, layout.SUMMED)
+PAGE_BITS = cython.declare(i64, layout.PAGE_BITS)
+WIDTHS = cython.declare(Bytes, layout.WIDTHS)
+PAIR_WIDTHS = cython.declare(Bytes, bytes([high + low for high in layout.WIDTHS for low in layout.WIDTHS]))
+LOW_HALF = cython.declare(u64, 0xFFFFFFFF)
+ONE = cython.declare(u64, 1)
+
+
+@cython.final
+@cython.cclass
+class ListBytes:
+    """One segment's lists. `verify(start, end)` checks a range of them, and sets its `verified_pages`."""
+
+    data: Bytes
+    verified_pages: Bytes
+    verify: object
+
+    def __init__(self, data: Bytes, verified_pages: Bytes, verify: Callable[[int, int], object]) -> None:
+        self.data = data
+        self.verified_pages = verified_pages
+        self.verify = verify
 
 
 @cython.final
@@ -30,37 +49,40 @@ ONE = cython.declare(i64, 1)
 class Postings:
     """One thread at a time: it holds a cursor and scratch space."""
 
-    _segments: list["_View"]
+    _segments: list[ListBytes]
     _first_rows: ConstU32s
     _owners: ConstU32s
     _languages: ConstU64s
     _cells: U64s
     _touched: U32s
-    _spans: np.ndarray
+    _is_wanted: U8s
+    _spans: U64s
     # The cursor: a place in one list, and the block that it has come to.
     _data: Bytes
     _at: i64
     _left: i64
     _count: i64
-    _widths: i64
-    _columns_at: i64
+    _groups_at: i64
     _row_before: i64
     _last_row: i64
     _positions: i64
     _next_positions: i64
-    _columns: U32s  # once unpacked: 128 each of row gap, occurrences and extra bytes, as they are stored
+    _columns: U32s  # once unpacked: 128 row gaps, then 128 occurrences, as they are stored
+    _picks: U32s  # the block's wanted postings: row, positions before it, occurrences
 
     def __init__(
-        self, segments: list[memoryview], first_rows: ConstU32s, owners: ConstU32s, languages: ConstU64s
+        self, segments: list[ListBytes], first_rows: ConstU32s, owners: ConstU32s, languages: ConstU64s
     ) -> None:
-        self._segments = [_View(segment) for segment in segments]
+        self._segments = segments
         self._first_rows = first_rows
         self._owners = owners
         self._languages = languages
         self._cells = np.zeros(len(owners) + 1, np.uint64).data
         self._touched = np.empty(len(owners) + 2, np.uint32).data
-        self._spans = np.empty(1 << 18, np.uint64)
-        self._columns = np.empty(3 * 128 + 8, np.uint32).data
+        self._is_wanted = np.zeros(len(owners), np.uint8).data
+        self._spans = np.empty(1 << 18, np.uint64).data
+        self._columns = np.empty(2 * 128, np.uint32).data
+        self._picks = np.empty(3 * 129, np.uint32).data
 
     def tally(self, selection: ConstU64s) -> np.ndarray:
         """One cell for each live document that holds any of the selected terms, in no set order."""
@@ -74,26 +96,31 @@ class Postings:
         index: i64
         document: u64
         cell: u64
+        self._verify(selection, False)
         while entry < len(selection):
-            segment: u64 = self._enter(selection[entry])
+            segment: u64 = self._enter(selection[entry] >> 48)
             with cython.nogil:
-                while entry < len(selection) and selection[entry] == segment:
-                    field: i64 = (selection[entry + 2] & 127) - TAG_BASE >> 4
-                    flags: u64 = (selection[entry + 2] >> 7 << 7 | ONE << field) << 30
-                    counts: u64 = field < FIRST_REPEATING_FIELD
-                    languages: u64 = selection[entry + 3]
+                while entry < len(selection) and selection[entry] >> 48 == segment:
+                    marks: i64 = selection[entry] >> 32 & 0xFFFF
+                    field: i64 = (marks & 127) - TAG_BASE >> 4
+                    flags: u64 = (marks & 0x180 | ONE << field) << 30
+                    counts: u64 = field < FIRST_REPEATING_FIELD and marks & SUMMED == 0
+                    languages: u64 = selection[entry + 2]
                     is_for_all: flag = languages == ANY_LANGUAGE
-                    self._open(selection[entry + 1], segment)
-                    while self._next_block():
-                        row: i64 = self._row_before
-                        for index in range(self._unpack(2)):
-                            row += columns[index] + 1
-                            document = owners[row] if is_for_all or self._languages[row] & languages else dead
-                            cell = cells[document]
-                            touched[count] = document
-                            count += cell == 0
-                            cells[document] = cell + (columns[128 + index] + 1) * counts | flags
-                    entry += 4
+                    if marks >> 7 != SUMMED >> 7:  # else it has nothing to add, not even a grade
+                        self._open(selection[entry + 1], segment)
+                        while self._next_block():
+                            row: i64 = self._row_before
+                            for index in range(self._unpack(True)):
+                                row += columns[index] + 1
+                                document = (
+                                    owners[row] if is_for_all or self._languages[row] & languages else dead
+                                )
+                                cell = cells[document]
+                                touched[count] = document
+                                count += cell == 0
+                                cells[document] = cell + (columns[128 + index] + 1) * counts | flags
+                    entry += 3
         result = np.empty(count, np.uint64)
         tallied: U64s = result.data
         count = 0
@@ -107,158 +134,219 @@ class Postings:
 
     def spans(self, selection: ConstU64s, rows: ConstU32s, label: i64) -> np.ndarray:
         """Every occurrence of the selected terms in the given ascending rows, list after list."""
-        count: i64 = self._fill_spans(selection, rows, label, self._spans.data)
-        if count <= len(self._spans):
-            return self._spans[:count].copy()
-        result = np.empty(count, np.uint64)
-        self._fill_spans(selection, rows, label, result.data)
-        return result
+        index: i64
+        self._verify(selection, True)
+        for index in range(len(rows)):
+            self._is_wanted[rows[index]] = 1
+        try:
+            count: i64 = self._fill_spans(selection, rows, label)
+            if count + 8 <= len(self._spans):
+                return np.array(self._spans[:count])
+            usual: U64s = self._spans
+            result = np.empty(count + 8, np.uint64)
+            self._spans = result.data
+            self._fill_spans(selection, rows, label)
+            self._spans = usual
+            return result[:count]
+        finally:
+            for index in range(len(rows)):
+                self._is_wanted[rows[index]] = 0
 
-    def unpack(self, segments: ConstU32s, offsets: ConstU32s, ends: ConstU32s, size: i64) -> PostingLists:
+    def unpack(self, selection: ConstU64s, ends: ConstU32s) -> PostingLists:
         """Joins lists, without dead rows and with each row replaced by its owner.
 
-        Term `t` is made of the lists up to `ends[t]`. `size` is the lists' total size in bytes.
+        Term `t` is made of the lists up to number `ends[t]`.
         """
         room: i64 = 0
+        position_room: i64 = 8
         entry: i64
         index: i64
-        for entry in range(len(offsets)):
-            room += self._open(offsets[entry], self._enter(segments[entry]))
-        postings = np.empty((3, room), np.uint32)
-        term_starts = np.zeros(len(ends) + 1, np.uint32)
-        position_bytes = np.empty(size, np.uint8)
-        starts: U32s = term_starts.data
+        self._verify(selection, True)
+        for entry in range(0, len(selection), 3):
+            room += self._open(selection[entry + 1], self._enter(selection[entry] >> 48))
+            while self._next_block():
+                for index in range(self._unpack(True)):
+                    position_room += self._columns[128 + index] + 1
+        bounds, postings = np.zeros((2, len(ends) + 1), np.uint32), np.empty((2, room + 1), np.uint32)
+        gaps = np.empty(position_room, np.uint32)
+        starts: U32s = bounds[0].data
+        position_starts: U32s = bounds[1].data
         rows: U32s = postings[0].data
         occurrences: U32s = postings[1].data
-        sizes: U32s = postings[2].data
-        positions: U8s = position_bytes.data
+        positions: U32s = gaps.data
+        columns: U32s = self._columns
         count: i64 = 0
+        size: i64 = 0
         term: i64 = 0
-        size = 0
-        for entry in range(len(offsets)):
-            self._open(offsets[entry], self._enter(segments[entry]))
+        for entry in range(0, len(selection), 3):
+            is_placed: flag = selection[entry + 1] >> 32 != selection[entry + 1] & LOW_HALF
+            self._open(selection[entry + 1], self._enter(selection[entry] >> 48))
             while self._next_block():
+                total: i64 = 0
+                for index in range(self._unpack(True) * is_placed):
+                    total += columns[128 + index] + 1
+                at: i64 = self._positions + (total + 15 >> 4)
+                for index in range(total + 7 >> 3):
+                    width: i64 = self._width_of(index)
+                    _get_group(self._data, 8 * at, width, positions, size + 8 * index)
+                    at += width
                 row: i64 = self._row_before
-                source: i64 = self._positions
-                uncopied: i64 = source
-                for index in range(self._unpack(3)):
-                    row += self._columns[index] + 1
-                    length: i64 = self._columns[128 + index] + 1 + self._columns[256 + index]
-                    if self._owners[row] == len(self._owners):
-                        size = _copy(self._data, uncopied, source, positions, size)
-                        uncopied = source + length
-                    else:
+                source: i64 = size
+                for index in range(self._count):
+                    row += columns[index] + 1
+                    times: i64 = columns[128 + index] + 1
+                    if self._owners[row] != len(self._owners):
                         rows[count] = self._owners[row]
-                        occurrences[count] = self._columns[128 + index] + 1
-                        sizes[count] = length
+                        occurrences[count] = times
                         count += 1
-                    source += length
-                size = _copy(self._data, uncopied, source, positions, size)
-            if entry + 1 == ends[term]:
+                        for at in range(times * is_placed if source != size else 0):
+                            positions[size + at] = positions[source + at]
+                        size += times * is_placed
+                    source += times * is_placed
+            if entry + 3 == 3 * ends[term]:
                 term += 1
                 starts[term] = count
-        kept = postings[:, :count]
-        return PostingLists(term_starts, kept[0], kept[1], kept[2], position_bytes[:size])
+                position_starts[term] = size
+        return PostingLists(bounds[0], postings[0, :count], postings[1, :count], bounds[1], gaps[:size])
 
-    def live_counts(self, segment: i64, offsets: ConstU32s) -> np.ndarray:
-        """How many live rows each of a segment's lists holds."""
-        result = np.zeros(len(offsets), np.uint32)
+    def live_counts(self, selection: ConstU64s) -> np.ndarray:
+        """How many live rows each list holds."""
+        result = np.zeros(len(selection) // 3, np.uint32)
         counts: U32s = result.data
         entry: i64
         index: i64
-        self._enter(segment)
-        with cython.nogil:
-            for entry in range(len(offsets)):
-                self._open(offsets[entry], segment)
-                while self._next_block():
-                    row: i64 = self._row_before
-                    for index in range(self._unpack(1)):
-                        row += self._columns[index] + 1
-                        counts[entry] += self._owners[row] != len(self._owners)
+        self._verify(selection, False)
+        for entry in range(len(counts)):
+            self._open(selection[3 * entry + 1], self._enter(selection[3 * entry] >> 48))
+            while self._next_block():
+                row: i64 = self._row_before
+                for index in range(self._unpack(False)):
+                    row += self._columns[index] + 1
+                    counts[entry] += self._owners[row] != len(self._owners)
         return result
 
-    def _fill_spans(self, selection: ConstU64s, rows: ConstU32s, label: i64, spans: U64s) -> int:
-        """Counts on past the end of `spans`, so that the caller learns how much room it takes."""
+    @cython.cfunc
+    @cython.exceptval(-1)
+    def _verify(self, selection: ConstU64s, with_positions: flag) -> i64:
+        entry: i64
+        page: i64
+        for entry in range(0, len(selection), 3):
+            lists: ListBytes = self._segments[selection[entry] >> 48]
+            start: i64 = selection[entry + 1] >> 32 if with_positions else selection[entry + 1] & LOW_HALF
+            end: i64 = selection[entry] & LOW_HALF
+            for page in range(start >> PAGE_BITS, (end - 1 >> PAGE_BITS) + 1):
+                if not lists.verified_pages[page]:
+                    lists.verify(start, end)  # type: ignore[operator]
+        return 0
+
+    @cython.cfunc
+    @cython.exceptval(-1)
+    def _fill_spans(self, selection: ConstU64s, rows: ConstU32s, label: i64) -> i64:
+        """Counts on past the end of the buffer, so that the caller learns how much room it takes."""
         count: i64 = 0
         entry: i64 = 0
         while entry < len(selection):
-            segment: u64 = self._enter(selection[entry])
+            segment: u64 = self._enter(selection[entry] >> 48)
             with cython.nogil:
-                while entry < len(selection) and selection[entry] == segment:
-                    tag: i64 = (selection[entry + 2] & 127) - TAG_BASE
-                    if tag >> 4 < FIRST_REPEATING_FIELD:
+                first_wanted: i64 = _first_at_least(rows, 0, self._first_rows[segment])
+                is_needed: flag = (
+                    first_wanted < len(rows) and rows[first_wanted] < self._first_rows[segment + 1]
+                )
+                while entry < len(selection) and selection[entry] >> 48 == segment:
+                    if is_needed and selection[entry + 1] >> 32 != selection[entry + 1] & LOW_HALF:
+                        tag: i64 = (selection[entry] >> 32 & 127) - TAG_BASE
                         first: i64 = TEXT_POSITIONS + (tag >> 4) * FIELD_POSITIONS if tag >> 4 else 0
+                        wanted: i64 = first_wanted
                         self._open(selection[entry + 1], segment)
-                        base: i64 = first << 12 | label << 6 | tag & 15
-                        count = self._list_spans(self._data, rows, selection[entry + 3], base, spans, count)
-                    entry += 4
+                        while wanted < len(rows) and self._next_block():
+                            if rows[wanted] <= self._last_row:
+                                base: i64 = first << 12 | label << 6 | tag & 15
+                                count = self._block_spans(selection[entry + 2], base, count)
+                                if self._left:
+                                    wanted = _first_at_least(rows, wanted, self._last_row + 1)
+                    entry += 3
         return count
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def _list_spans(
-        self, data: Bytes, rows: ConstU32s, languages: u64, base: i64, spans: U64s, count: i64
-    ) -> i64:
-        wanted: i64 = 0
+    def _block_spans(self, languages: u64, base: u64, count: i64) -> i64:
+        row: i64 = self._row_before
+        picked: i64 = 0
+        total: i64 = 0
         index: i64
-        place: i64
-        while self._next_block():
-            wanted = _first_at_least(rows, wanted, self._row_before + 1)
-            if wanted == len(rows):
-                break
-            target: i64 = rows[wanted]
-            row: i64 = self._row_before
-            positions: i64 = self._positions
-            for index in range(self._unpack(3) if target <= self._last_row else 0):
-                row += self._columns[index] + 1
-                times: i64 = self._columns[128 + index] + 1
-                at: i64 = positions
-                positions += times + self._columns[256 + index]
-                if row < target:
-                    continue
-                while wanted < len(rows) and rows[wanted] < row:
-                    wanted += 1
-                if wanted < len(rows) and rows[wanted] == row:
-                    wanted += 1
-                    if languages == ANY_LANGUAGE or self._languages[row] & languages:
-                        span: u64 = self._owners[row]
-                        span = span << 40 | base
-                        slot: i64 = count
-                        shift: i64 = 0
-                        # A byte at a time, writing each span until it is whole, takes no branch.
-                        for place in range(at, positions if count + times <= len(spans) else at):
-                            byte: u64 = data[place]
-                            span += (byte & 127) << 12 << shift
-                            spans[slot] = span
-                            goes_on: i64 = byte >> 7
-                            slot += 1 - goes_on
-                            shift = shift + 7 & -goes_on
-                        count += times
-                if wanted == len(rows):
-                    return count
-                target = rows[wanted]
-                if target > self._last_row:
-                    break
+        for index in range(self._unpack(True)):  # takes no branch on whether a row is wanted
+            row += self._columns[index] + 1
+            self._picks[picked] = row
+            self._picks[picked + 1] = total
+            self._picks[picked + 2] = self._columns[128 + index] + 1
+            total += self._columns[128 + index] + 1
+            picked += 3 * self._is_wanted[row]
+        pair: i64 = 0
+        pair_at: i64 = self._positions + (total + 15 >> 4)
+        for index in range(0, picked, 3):
+            row = self._picks[index]
+            if languages != ANY_LANGUAGE and self._languages[row] & languages == 0:
+                continue
+            end: i64 = count + self._picks[index + 2]
+            if end + 8 <= len(self._spans):
+                group: i64 = self._picks[index + 1] >> 3
+                skipped: i64 = self._picks[index + 1] & 7
+                while pair < group >> 1:
+                    pair_at += PAIR_WIDTHS[self._data[self._positions + pair]]
+                    pair += 1
+                at: i64 = pair_at + (group & 1) * WIDTHS[self._data[self._positions + pair] & 15]
+                span: u64 = self._owners[row]
+                span = span << 40 | base
+                while count < end:
+                    width: i64 = self._width_of(group)
+                    self._put_spans(8 * at + skipped * width, width, span, count)
+                    count += 8 - skipped
+                    span = self._spans[count - 1]
+                    skipped = 0
+                    at += width
+                    group += 1
+            count = end
         return count
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _put_spans(self, bit: u64, width: u64, span: u64, count: i64) -> i64:
+        """Always eight, since those past the posting's end cost less than a branch would."""
+        mask: u64 = (ONE << width) - 1
+        index: i64
+        for index in range(0, 8, 2):
+            chunk: u64 = _bits_from(self._data, bit + index * width)
+            span += (chunk & mask) << 12
+            self._spans[count + index] = span
+            span += (chunk >> width & mask) << 12
+            self._spans[count + index + 1] = span
+        return 0
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _width_of(self, group: i64) -> i64:
+        return WIDTHS[self._data[self._positions + (group >> 1)] >> 4 * (group & 1) & 15]
 
     @cython.cfunc
     @cython.exceptval(-1)
     def _enter(self, segment: i64) -> i64:
-        view: _View = self._segments[segment]
-        self._data = view.data
+        lists: ListBytes = self._segments[segment]
+        self._data = lists.data
         return segment
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def _open(self, offset: i64, segment: i64) -> i64:
+    def _open(self, offsets: u64, segment: i64) -> i64:
         """Returns the number of postings in the list."""
-        self._at = offset
+        self._next_positions = offsets >> 32
+        self._at = offsets & LOW_HALF
         self._left = self._varint()
-        size: i64 = self._varint()
-        self._next_positions = self._at
-        self._at += size
         self._last_row = self._first_rows[segment]
         self._last_row -= 1
         return self._left
@@ -269,62 +357,39 @@ class Postings:
     def _next_block(self) -> i64:
         """Reads only its header, so skipping a block is cheap."""
         self._count = min(self._left, 128)
-        if self._count == 0:
-            return 0
         self._left -= self._count
-        widths: i64 = self._data[self._at] | self._data[self._at + 1] << 8
-        self._at += 2
         self._row_before = self._last_row
         self._positions = self._next_positions
+        self._last_row = len(self._owners)
+        self._groups_at = self._at
         if self._left:
-            self._last_row += self._varint()
+            size: i64 = self._data[self._at] | self._data[self._at + 1] << 8
+            self._at += 2
+            self._last_row = self._row_before + self._varint()
             self._next_positions += self._varint()
-        else:
-            self._last_row = len(self._owners)
-        self._widths = widths
-        self._columns_at = self._at
-        self._at += self._count * ((widths & 31) + (widths >> 5 & 31) + (widths >> 10)) + 7 >> 3
+            self._groups_at = self._at
+            self._at += size
         return self._count
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def _unpack(self, columns: i64) -> i64:
-        """Unpacks the block's first columns. Returns its number of postings."""
-        count: i64 = self._count
-        column: i64
-        start: u64 = self._columns_at * 8
-        for column in range(columns):
-            width: u64 = self._widths >> 5 * column & 31
-            mask: u64 = (ONE << width) - 1
-            bit: u64 = start
-            index: i64 = 128 * column
-            while index < 128 * column + count:
-                at: u64 = bit >> 3
-                # Spelt out like this, compilers make it one load.
-                chunk: u64 = (
-                    cython.cast(u64, self._data[at + 0]) << 0
-                    | cython.cast(u64, self._data[at + 1]) << 8
-                    | cython.cast(u64, self._data[at + 2]) << 16
-                    | cython.cast(u64, self._data[at + 3]) << 24
-                    | cython.cast(u64, self._data[at + 4]) << 32
-                    | cython.cast(u64, self._data[at + 5]) << 40
-                    | cython.cast(u64, self._data[at + 6]) << 48
-                    | cython.cast(u64, self._data[at + 7]) << 56
-                ) >> (bit & 7)
-                self._columns[index] = chunk & mask
-                if width <= 14:  # then the load holds four values
-                    self._columns[index + 1] = chunk >> width & mask
-                    self._columns[index + 2] = chunk >> 2 * width & mask
-                    self._columns[index + 3] = chunk >> 3 * width & mask
-                    index += 3
-                    bit += 3 * width
-                index += 1
-                bit += width
-            start += count * width
-        return count
+    def _unpack(self, with_occurrences: flag) -> i64:
+        """Unpacks the block's columns. Returns its number of postings."""
+        at: i64 = self._groups_at
+        index: i64
+        for index in range(0, self._count, 8):
+            codes: i64 = self._data[at]
+            width: i64 = WIDTHS[codes & 15]
+            _get_group(self._data, 8 * (at + 1), width, self._columns, index)
+            if with_occurrences:
+                second: i64 = at + 1 + (min(8, self._count - index) * width + 7 >> 3)
+                _get_group(self._data, 8 * second, WIDTHS[codes >> 4], self._columns, 128 + index)
+            at += 1 + PAIR_WIDTHS[codes]
+        return self._count
 
     @cython.cfunc
+    @cython.inline
     @cython.nogil
     @cython.exceptval(check=False)
     def _varint(self) -> i64:
@@ -339,25 +404,38 @@ class Postings:
             shift += 7
 
 
-@cython.final
-@cython.cclass
-class _View:
-    """Taking a typed view costs more than reading a short list, so each segment's is taken once."""
-
-    data: Bytes
-
-    def __init__(self, data: Bytes) -> None:
-        self.data = data
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _bits_from(data: Bytes, bit: u64) -> u64:
+    """At least 57 bits. Spelt out like this, compilers make it one load."""
+    at: u64 = bit >> 3
+    chunk: u64 = (
+        cython.cast(u64, data[at + 0]) << 0
+        | cython.cast(u64, data[at + 1]) << 8
+        | cython.cast(u64, data[at + 2]) << 16
+        | cython.cast(u64, data[at + 3]) << 24
+        | cython.cast(u64, data[at + 4]) << 32
+        | cython.cast(u64, data[at + 5]) << 40
+        | cython.cast(u64, data[at + 6]) << 48
+        | cython.cast(u64, data[at + 7]) << 56
+    )
+    return chunk >> (bit & 7)
 
 
 @cython.cfunc
+@cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _copy(source: Bytes, start: i64, end: i64, target: U8s, at: i64) -> i64:
+def _get_group(data: Bytes, bit: u64, width: u64, values: U32s, first: i64) -> i64:
+    mask: u64 = (ONE << width) - 1
     index: i64
-    for index in range(end - start):
-        target[at + index] = source[start + index]
-    return at + end - start
+    for index in range(0, 8, 2):
+        chunk: u64 = _bits_from(data, bit + index * width)
+        values[first + index] = chunk & mask
+        values[first + index + 1] = chunk >> width & mask
+    return 0
 
 
 @cython.cfunc

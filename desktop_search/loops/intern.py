@@ -9,9 +9,6 @@ from desktop_search.loops import layout
 if not cython.compiled:
     from desktop_search.loops.views import Bytes, ConstU64s, U8s, U32s, U64s, i64, u64
 
-PADDING = bytes(8)
-"""Text must end with this, because tokens are read eight bytes at a time."""
-
 ALL_BITS = cython.declare(u64, 0xFFFFFFFFFFFFFFFF)
 HIGH_BITS = cython.declare(u64, 0x8080808080808080)
 MIXER = cython.declare(u64, 0x9E3779B97F4A7C15)

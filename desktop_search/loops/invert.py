@@ -1,13 +1,5 @@
 # cython: boundscheck=False, wraparound=False, initializedcheck=False, cdivision=True
-"""Turns a stream of terms into posting lists, and packs those into bytes.
-
-A term's bytes:   count of postings, size of its positions (varints), the positions, the blocks.
-Positions:        per posting, varints: the first position, then the gaps.
-A block:          three 5-bit widths in two bytes; unless it is the last block, the rows that it advances
-                  and the size of its positions (varints), so that it can be skipped; then three
-                  bit-packed columns of up to 128 values: row gap - 1, occurrences - 1, and position
-                  bytes - occurrences.
-"""
+"""Turns a stream of terms into posting lists."""
 
 from typing import NamedTuple
 
@@ -15,185 +7,144 @@ import cython
 import numpy as np
 
 if not cython.compiled:
-    from desktop_search.loops.views import Bytes, ConstU32s, U8s, U32s, U64s, i64, u64
+    from desktop_search.loops.views import Bytes, ConstU32s, U32s, i64
 
 
 class PostingLists(NamedTuple):
-    """Term `t` has the postings from `starts[t]` up to `starts[t + 1]`."""
+    """Term `t` has the postings from `starts[t]` up to `starts[t + 1]`, and likewise its positions."""
 
     starts: np.ndarray
     rows: np.ndarray
     occurrences: np.ndarray
-    position_sizes: np.ndarray
+    position_starts: np.ndarray
     positions: np.ndarray
+    """For each posting its first position, then the gaps. A term may have none at all."""
 
 
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def _put_varint(target: U8s, at: i64, value: i64) -> i64:
-    while value >= 128:
-        target[at] = value & 127 | 128
-        value >>= 7
-        at += 1
-    target[at] = value
-    return at + 1
+def invert(
+    stream: U32s, renumbering: np.ndarray, widths: np.ndarray, is_placed: np.ndarray, runs: np.ndarray
+) -> PostingLists:
+    """A counting sort by term. It overwrites `stream`, whose numbers `renumbering` turns into terms.
 
-
-def invert(stream: U32s, renumbering: ConstU32s, widths: Bytes, runs: ConstU32s) -> PostingLists:
-    """A counting sort by term. It overwrites `stream`.
-
-    `runs` holds, in turn, a row, the position of the run's first word, and where in `stream` it ends.
+    A run is one field of one row: the row, the position of its first word, and where in `stream` it ends.
     """
-    # Four cells a term, so that a token touches one cache line: last row, last position, width, size.
-    totals = np.zeros((len(widths), 4), np.uint32)
-    totals[:, 2] = np.asarray(memoryview(widths))
-    state: U32s = totals.reshape(-1).data
-    counts = np.zeros((len(widths) + 1, 4), np.uint32)  # postings, occurrences, bytes
-    cursors: U32s = counts.reshape(-1).data
-    steps: U32s = np.empty(len(stream), np.uint32).data
-    run: i64
-    index: i64 = 0
-    cell: i64
-    step: i64
+    counts = np.bincount(renumbering, _count(stream, len(renumbering)), len(widths)).astype(np.uint32)
+    ends = np.cumsum(counts, dtype=np.uint32)
+    # Cursors go by the stream's own numbers. The common words were met early, so theirs share cache lines.
+    cursor_of_term = np.empty(len(widths), np.uint32)
+    cursor_of_term[renumbering] = np.arange(len(renumbering), dtype=np.uint32)
+    codes = (cursor_of_term << 4 | widths)[renumbering]
+    places, run_places = _scatter(stream, codes.data, (ends - counts)[renumbering].data, runs.data)
+    most_postings = int(np.minimum(counts, len(runs) // 3).sum())
+    return _split_by_run(
+        places, ends.data, is_placed.data.cast("B"), runs.data, run_places, most_postings, stream
+    )
+
+
+def _count(stream: ConstU32s, numbers: i64) -> np.ndarray:
+    result = np.zeros(numbers, np.uint32)
+    counts: U32s = result.data
+    index: i64
     with cython.nogil:
-        for run in range(0, len(runs), 3):
-            row: i64 = runs[run] + 1
-            words: i64 = runs[run + 1]
-            end: i64 = runs[run + 2]
-            while index < end:
-                cell = renumbering[stream[index]] * 4
-                stream[index] = cell
-                width: i64 = state[cell + 2]
-                words += width == 1
-                position: i64 = words - width
-                is_first: i64 = state[cell] != row
-                step = position - (state[cell + 1] & is_first - 1)
-                state[cell] = row
-                state[cell + 1] = position
-                steps[index] = step << 1 | is_first
-                cursors[cell + 4] += is_first
-                cursors[cell + 5] += 1
-                cursors[cell + 6] += 1 + (step >= 1 << 7) + (step >= 1 << 14) + (step >= 1 << 21)
-                index += 1
-    np.cumsum(counts, axis=0, out=counts)
-    starts = counts[:, 0].copy()
-    postings = np.empty((int(starts[len(widths)]) + 1, 4), np.uint32)  # row, occurrences and bytes so far
-    postings[len(postings) - 1, 1:3] = counts[len(widths), 1:3]
-    position_bytes = np.empty(counts[len(widths), 2], np.uint8)
-    _scatter(stream, steps, runs, cursors, postings.reshape(-1).data, position_bytes.data)
-    rows = postings[: len(postings) - 1, 0].copy()
-    return PostingLists(starts, rows, np.diff(postings[:, 1]), np.diff(postings[:, 2]), position_bytes)
+        for index in range(len(stream)):
+            counts[stream[index]] += 1
+    return result
 
 
 def _scatter(
-    stream: U32s, steps: U32s, runs: ConstU32s, cursors: U32s, postings: U32s, positions: U8s
-) -> None:
-    index: i64 = 0
+    stream: ConstU32s, codes: ConstU32s, cursors: U32s, runs: ConstU32s
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each term's places, and each run's first. Places count on through all the runs."""
+    result, run_result = np.empty(len(stream), np.uint32), np.zeros(len(runs) // 3 + 1, np.uint32)
+    places: U32s = result.data
+    run_places: U32s = run_result.data
+    words: i64 = 0
+    start: i64 = 0
     run: i64
+    index: i64
     with cython.nogil:
-        for run in range(0, len(runs), 3):
-            end: i64 = runs[run + 2]
-            while index < end:
-                cell: i64 = stream[index]
-                at: i64 = cursors[cell + 2]
-                step: i64 = steps[index]
-                if step & 1:
-                    posting: i64 = cursors[cell]
-                    cursors[cell] = posting + 1
-                    postings[4 * posting] = runs[run]
-                    postings[4 * posting + 1] = cursors[cell + 1]
-                    postings[4 * posting + 2] = at
-                cursors[cell + 1] += 1
-                step >>= 1
-                if step < 1 << 14:  # one byte or two is a coin toss, so do not branch on it
-                    is_long: i64 = step >= 128
-                    positions[at + is_long] = step >> 7
-                    positions[at] = step & 127 | is_long << 7
-                    cursors[cell + 2] = at + 1 + is_long
-                else:
-                    cursors[cell + 2] = _put_varint(positions, at, step)
-                index += 1
+        for run in range(len(run_places) - 1):
+            end: i64 = runs[3 * run + 2]
+            for index in range(start, end):
+                code: i64 = codes[stream[index]]
+                words += code & 15 == 1
+                at: i64 = cursors[code >> 4]
+                cursors[code >> 4] = at + 1
+                places[at] = words - (code & 15)
+            words += 1  # a sentence break may stand after the last word
+            run_places[run + 1] = words
+            start = end
+    return result, run_result
 
 
-def encode(lists: PostingLists) -> tuple[np.ndarray, np.ndarray]:
-    """The terms' bytes, and where each term's bytes end. Positions are left out if there are none."""
-    starts: ConstU32s = lists.starts.data
-    rows: ConstU32s = lists.rows.data
-    occurrences: ConstU32s = lists.occurrences.data
-    sizes: ConstU32s = lists.position_sizes.data
-    positions: Bytes = lists.positions.data
-    result = np.empty(len(positions) + 13 * len(rows) + 16 * len(starts), np.uint8)
-    result_ends = np.empty(len(starts) - 1, np.uint64)
-    target: U8s = result.data
-    ends: U64s = result_ends.data
-    columns: U32s = np.empty(3 * 128, np.uint32).data
-    at: i64 = 0
-    source: i64 = 0
+def _split_by_run(
+    place_array: np.ndarray,
+    ends: ConstU32s,
+    is_placed: Bytes,
+    runs: ConstU32s,
+    run_array: np.ndarray,
+    most_postings: i64,
+    rows: U32s,
+) -> PostingLists:
+    """Turns the places into gaps where they are."""
+    places: U32s = place_array.data
+    run_places: ConstU32s = run_array.data
+    last_place: i64 = run_places[len(run_places) - 1]
+    shift: i64 = int(last_place // (2 * len(run_places))).bit_length()
+    run_near: ConstU32s = (
+        (run_array.searchsorted(np.arange(0, last_place + 1, 1 << shift, np.uint32), "right") - 1)
+        .astype(np.uint32)
+        .data
+    )
+    bounds, firsts = np.zeros((2, len(ends) + 1), np.uint32), np.empty(most_postings + 1, np.uint32)
+    starts: U32s = bounds[0].data
+    position_starts: U32s = bounds[1].data
+    first_places: U32s = firsts.data
+    count: i64 = 0
+    kept: i64 = 0
+    start: i64 = 0
     term: i64
     index: i64
     with cython.nogil:
         for term in range(len(ends)):
-            first: i64 = starts[term]
-            last: i64 = starts[term + 1]
-            size: i64 = 0
-            if len(positions):
-                for index in range(first, last):
-                    size += sizes[index]
-            at = _put_varint(target, _put_varint(target, at, last - first), size)
-            for index in range(size):
-                target[at + index] = positions[source + index]
-            at += size
-            source += size
-            previous: i64 = -1
-            while first < last:
-                count: i64 = min(128, last - first)
-                before: i64 = previous
-                size = 0
-                for index in range(count):
-                    columns[index] = rows[first + index] - previous - 1
-                    columns[128 + index] = occurrences[first + index] - 1
-                    columns[256 + index] = sizes[first + index] - occurrences[first + index]
-                    previous = rows[first + index]
-                    size += sizes[first + index]
-                first += count
-                header: i64 = at
-                at += 2
-                if first < last:
-                    at = _put_varint(target, _put_varint(target, at, previous - before), size)
-                at = _pack_block(target, header, at, columns, count)
-            ends[term] = at
-    return result[:at], result_ends
-
-
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(check=False)
-def _pack_block(target: U8s, header: i64, at: i64, columns: U32s, count: i64) -> i64:
-    widths: i64 = 0
-    pending: u64 = 0
-    pending_bits: i64 = 0
-    column: i64
-    index: i64
-    for column in range(3):
-        widest: i64 = 0
+            end: i64 = ends[term]
+            dropped: i64 = start - kept
+            run_end: i64 = 0
+            previous: i64 = 0
+            for index in range(start, end):
+                place: i64 = places[index]
+                if place >= run_end:
+                    run: i64 = run_near[place >> shift]
+                    while run_places[run + 1] <= place:
+                        run += 1
+                    run_end = run_places[run + 1]
+                    previous = run_places[run]
+                    previous -= runs[3 * run + 1]
+                    rows[count] = runs[3 * run]
+                    first_places[count] = index
+                    count += 1
+                places[index - dropped] = place - previous
+                previous = place
+            kept += (end - start) * is_placed[term]
+            starts[term + 1] = count
+            position_starts[term + 1] = kept
+            start = end
+        first_places[count] = start
         for index in range(count):
-            widest |= columns[128 * column + index]
-        width: i64 = 0
-        while widest >> width:
-            width += 1
-        widths |= width << 5 * column
-        for index in range(count if width else 0):
-            value: u64 = columns[128 * column + index]
-            pending |= value << pending_bits
-            pending_bits += width
-            while pending_bits >= 8:
-                target[at] = pending & 255
-                pending >>= 8
-                pending_bits -= 8
-                at += 1
-    target[header] = widths & 255
-    target[header + 1] = widths >> 8
-    target[at] = pending
-    return at + (pending_bits > 0)
+            first_places[index] = first_places[index + 1] - first_places[index]
+    return PostingLists(bounds[0], np.asarray(rows)[:count], firsts[:count], bounds[1], place_array[:kept])
+
+
+def add_up(lists: PostingLists, terms: ConstU32s, totals: U32s) -> int:
+    """Adds some terms' occurrences to a total for each row. Returns the number of their postings."""
+    starts: ConstU32s = lists.starts.data
+    rows: ConstU32s = lists.rows.data
+    occurrences: ConstU32s = lists.occurrences.data
+    postings: i64 = 0
+    entry: i64
+    index: i64
+    for entry in range(len(terms)):
+        for index in range(starts[terms[entry]], starts[terms[entry] + 1]):
+            totals[rows[index]] += occurrences[index]
+            postings += 1
+    return postings

@@ -5,12 +5,11 @@ import cython
 import numpy as np
 
 if not cython.compiled:
-    from desktop_search.loops.views import Bytes, ConstU32s, ConstU64s, U8s, U32s, U64s, flag, i64, u64
+    from desktop_search.loops.views import Bytes, ConstU32s, ConstU64s, U8s, U32s, U64s, i64, u64
 
 ALL_BITS = cython.declare(u64, 0xFFFFFFFFFFFFFFFF)
 FNV_PRIME = cython.declare(u64, 0x100000001B3)
 FNV_BASIS = cython.declare(u64, 0xCBF29CE484222325)
-ONE = cython.declare(u64, 1)
 
 
 def eight_bytes(keys: Bytes, starts: ConstU32s, chosen: ConstU32s, skipped: i64) -> np.ndarray:
@@ -102,84 +101,3 @@ def hash_lines(text: Bytes, count: i64, seed: u64) -> np.ndarray:
         hashes[line] = hash_range(text, start, end, seed)
         start = end + 1
     return result
-
-
-def alike_spellings(keys: Bytes, starts: ConstU32s, first: i64, last: i64, word: Bytes, edits: i64) -> bytes:
-    """Plain spellings, one a line, that could lie within `edits` edits of `word`. It misses none."""
-    lines = np.empty(starts[last] - starts[first], np.uint8)
-    spellings: U8s = lines.data
-    size: i64 = 0
-    in_word: u64 = 0
-    letters: i64 = 0
-    term: i64
-    at: i64
-    for at in range(len(word)):
-        letters += word[at] & 0xC0 != 0x80
-        in_word |= ONE << (word[at] & 63) if word[at] < 0xC0 else 0
-    with cython.nogil:
-        for term in range(first, last):
-            start: i64 = starts[term]
-            if starts[term + 1] - start < letters - edits + 4:
-                continue
-            end: i64 = start
-            length: i64 = 0
-            strangers: i64 = 0
-            while keys[end] >= 0x61 and strangers <= edits * (1 + (keys[start] >= 0xE0)):
-                length += keys[end] & 0xC0 != 0x80
-                strangers += keys[end] < 0xC0 and in_word >> (keys[end] & 63) & 1 == 0
-                end += 1
-            if keys[end] == 0 and letters - edits <= length <= letters + edits:
-                for at in range(start, end):
-                    spellings[size] = keys[at]
-                    size += 1
-                spellings[size] = 10
-                size += 1
-    return lines[:size].tobytes()
-
-
-def matching_terms(keys: Bytes, starts: ConstU32s, first: i64, last: i64, pattern: Bytes) -> np.ndarray:
-    """The terms in a range with a spelling that fits a pattern, in which * and ? are wildcards."""
-    result = np.empty(last - first, np.uint32)
-    terms: U32s = result.data
-    count: i64 = 0
-    term: i64
-    with cython.nogil:
-        for term in range(first, last):
-            start: i64 = starts[term]
-            terms[count] = term
-            if keys[start] and _fits(keys, start, pattern):
-                count += 1
-            elif keys[starts[term + 1] - 4]:  # it has a second spelling
-                while keys[start]:
-                    start += 1
-                count += _fits(keys, start + 1, pattern)
-    return result[:count]
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def _fits(keys: Bytes, at: i64, pattern: Bytes) -> flag:
-    """On a mismatch, the latest star takes one more byte. Earlier stars never need to."""
-    index: i64 = 0
-    after_star: i64 = -1
-    star_end: i64 = 0
-    while keys[at]:
-        wanted: i64 = pattern[index] if index < len(pattern) else 0
-        if wanted == 0x2A:
-            index = after_star = index + 1
-            star_end = at
-        elif wanted == keys[at] or (wanted == 0x3F and keys[at] & 0xC0 != 0x80):
-            index += 1
-            at += 1
-            while wanted == 0x3F and keys[at] & 0xC0 == 0x80:
-                at += 1
-        elif after_star < 0:
-            return False
-        else:
-            index = after_star
-            at = star_end = star_end + 1
-            while index < len(pattern) and pattern[index] != 0x3F and keys[at] and keys[at] != pattern[index]:
-                at = star_end = star_end + 1
-    return index == len(pattern) or (index + 1 == len(pattern) and pattern[index] == 0x2A)

@@ -4,6 +4,8 @@ token       start << 32 | byte length << 8 | width
 key         plain spelling, 0, spelling as written (if it differs), 0, tag, newline
 tag         TAG_BASE + field * 16 + width, which is neither a newline nor past ASCII
 stem        the high bits of hash(language, stem), then the term's number in STEM_TERM_BITS
+selection   three cells for each list: segment << 48 | (SUMMED | grade | tag) << 32 | its end;
+            the start of its positions << 32 | the start of its rows; the languages in which it counts
 tally cell  document << 40 | flags << 30 | occurrences;  flags = grade | 1 << field
 span        document << 40 | first position << 12 | width
 event       document << 40 | first position << 12 | label << 6 | width
@@ -23,8 +25,14 @@ TEXT_POSITIONS = (1 << 28) - 8 * FIELD_POSITIONS
 MAX_LABEL = 63
 UNJOINED = 1 << 8
 """In a mask of fields, leaves out the terms that are several words joined."""
+SUMMED = 1 << 9
+"""In a selection, marks a list whose occurrences are counted by the list of its first letter."""
 ANY_LANGUAGE = (1 << 64) - 1
 STEM_TERM_BITS = 26
+WIDTHS = bytes([0, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 14, 16, 20, 28])
+"""The bits that each value of a group may take."""
+PADDING = bytes(64)
+"""Text, terms and lists must end with this, because they are read many bytes at a time."""
 PAGE_BITS = 16
 """A checksum covers 64 KiB."""
 

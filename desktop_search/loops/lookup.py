@@ -1,7 +1,7 @@
 # cython: boundscheck=False, wraparound=False, initializedcheck=False, cdivision=True
-"""Finds terms in one segment's sorted dictionary, and lists them as a selection (see decode.py)."""
+"""Finds terms in the dictionaries that encode.py describes, and lists them as a selection (see layout.py)."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import cython
 import numpy as np
@@ -9,82 +9,228 @@ import numpy as np
 from desktop_search.loops import layout
 
 if not cython.compiled:
-    from desktop_search.loops.views import Bytes, ConstU32s, ConstU64s, U32s, U64s, i64, u64
+    from desktop_search.loops.views import Bytes, ConstU32s, ConstU64s, U8s, U32s, U64s, flag, i64, u64
 
+ANY_LANGUAGE = cython.declare(u64, layout.ANY_LANGUAGE)
 TAG_BASE = cython.declare(i64, layout.TAG_BASE)
 UNJOINED = cython.declare(i64, layout.UNJOINED)
+SUMMED = cython.declare(u64, layout.SUMMED)
 TERM_BITS = cython.declare(i64, layout.STEM_TERM_BITS)
-PAGE_BITS = cython.declare(i64, layout.PAGE_BITS)
+ONE = cython.declare(u64, 1)
 
 
 @cython.final
 @cython.cclass
 class Dictionary:
-    _keys: Bytes
-    _key_starts: ConstU32s
-    _posting_starts: ConstU32s
+    """A cursor over one segment's terms. One thread at a time."""
+
+    _data: Bytes
+    _index: ConstU32s
     _stems: ConstU64s
-    _verified_pages: Bytes
-    _verify: object
+    _initials: dict[bytes, tuple[int, int]]
+    _size: i64
+    # The term that the cursor is on, and its list.
+    _term: i64
+    _at: i64
+    _key: U8s
+    _kept: i64
+    _length: i64
+    _tag: i64
+    _start: u64
+    _middle: u64
+    _end: u64
 
     def __init__(
-        self,
-        keys: Bytes,
-        key_starts: ConstU32s,
-        posting_starts: ConstU32s,
-        stems: ConstU64s,
-        verified_pages: Bytes,
-        verify: Callable[[int, int], object],
+        self, data: Bytes, index: ConstU32s, stems: ConstU64s, initials: dict[bytes, tuple[int, int]]
     ) -> None:
-        """`verify(start, end)` checks a range of the postings, and sets its `verified_pages`."""
-        self._keys = keys
-        self._key_starts = key_starts
-        self._posting_starts = posting_starts
+        self._data = data
+        self._index = index
         self._stems = stems
-        self._verified_pages = verified_pages
-        self._verify = verify
+        self._initials = initials
+        self._size = self._term = index[0]
+        self._key = np.zeros(index[1] + len(layout.PADDING), np.uint8).data
+
+    def __len__(self) -> int:
+        return self._size
 
     def terms_starting(self, prefix: bytes) -> tuple[int, int]:
-        return self._first_ranked(prefix, 1), self._first_ranked(prefix, 2)
+        return self._seek_ranked(prefix, 1), self._seek_ranked(prefix, 2)
 
-    @cython.cfunc
-    @cython.exceptval(check=False)
-    def _compare(self, term: i64, prefix: bytes) -> i64:
-        """0, 1 or 2 as the term's key lies before the keys with this prefix, among them, or after."""
-        start: i64 = self._key_starts[term]
-        length: i64 = self._key_starts[term + 1] - start
+    def entries(self, first: i64, last: i64, segment: u64) -> tuple[np.ndarray, np.ndarray]:
+        """The keys of a range of terms, end to end, and the selection of them all."""
+        size: i64 = 0
+        term: i64
         at: i64
-        for at in range(min(length, len(prefix))):
-            byte: i64 = prefix[at]
-            if self._keys[start + at] != byte:
-                return 0 if self._keys[start + at] < byte else 2
-        return length >= len(prefix)
+        for term in range(first, last):
+            self._seek(term)
+            size += self._length
+        lines, result = np.empty(size, np.uint8), np.empty(3 * (last - first), np.uint64)
+        keys: U8s = lines.data
+        selection: U64s = result.data
+        size = 0
+        for term in range(first, last):
+            self._seek(term)
+            for at in range(self._length):
+                keys[size + at] = self._key[at]
+            size += self._length
+            selection[3 * (term - first)] = segment << 48 | self._tag << 32 | self._end
+            selection[3 * (term - first) + 1] = self._start << 32 | self._middle
+            selection[3 * (term - first) + 2] = ANY_LANGUAGE
+        return lines, result
+
+    def matching(self, first: i64, last: i64, pattern: Bytes) -> np.ndarray:
+        """The terms in a range with a spelling that fits a pattern, in which * and ? are wildcards."""
+        result = np.empty(last - first, np.uint32)
+        terms: U32s = result.data
+        count: i64 = 0
+        ending: i64 = pattern[len(pattern) - 1]
+        is_open_ended: flag = ending == 0x2A or ending == 0x3F
+        term: i64
+        with cython.nogil:
+            for term in range(first, last):
+                self._seek(term)
+                terms[count] = term
+                if self._key[self._length - 4]:  # it has two spellings
+                    second: i64 = 1
+                    while self._key[second - 1]:
+                        second += 1
+                    count += (second > 1 and _fits(self._key, 0, pattern)) or _fits(
+                        self._key, second, pattern
+                    )
+                elif self._length > 4 and (is_open_ended or self._key[self._length - 5] == ending):
+                    count += _fits(self._key, 0, pattern)
+        return result[:count]
+
+    def alike(self, first: i64, last: i64, word: Bytes, edits: i64) -> list[bytes]:
+        """Plain spellings in a range that could lie within `edits` edits of `word`. It misses none."""
+        spellings = []
+        in_word: u64 = 0
+        letters: i64 = 0
+        hopeless: i64 = 16  # a term that keeps this much of the last has too many strange letters too
+        term: i64
+        at: i64
+        place: i64
+        for at in range(len(word)):
+            letters += word[at] & 0xC0 != 0x80
+            in_word |= ONE << (word[at] & 63) if word[at] < 0xC0 else 0
+        for term in range(first, last):
+            self._seek(term)
+            if self._kept >= hopeless:
+                continue
+            length: i64 = 0
+            strangers: i64 = edits * (1 + (self._key[0] >= 0xE0))
+            at = 0
+            while self._key[at] >= 0x61 and strangers >= 0:
+                length += self._key[at] & 0xC0 != 0x80
+                strangers -= self._key[at] < 0xC0 and in_word >> (self._key[at] & 63) & 1 == 0
+                at += 1
+            hopeless = at if strangers < 0 else at + 1
+            if strangers >= 0 and self._key[at] == 0 and letters - edits <= length <= letters + edits:
+                spellings.append(bytes([self._key[place] for place in range(at)]))
+        return spellings
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _seek(self, term: i64) -> i64:
+        if not term - 16 <= self._term <= term:
+            self._term = (term & -16) - 1
+            self._at = self._index[2 + 2 * (term >> 4)]
+            self._end = self._index[3 + 2 * (term >> 4)]
+        while self._term < term:
+            self._advance()
+        return 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _advance(self) -> i64:
+        header: i64 = self._varint()
+        kept: i64 = header & 15
+        at: i64 = self._at + 1
+        tag: i64 = self._data[at - 1]
+        _copy_by_eights(self._data, at, self._key, kept, header >> 4)
+        end: i64 = kept + (header >> 4)
+        self._key[end] = self._key[end + 1] = 0
+        end += 2 - (tag >> 7)
+        self._key[end] = tag & 127
+        self._key[end + 1] = 10
+        self._kept = kept
+        self._tag = tag & 127
+        self._length = end + 2
+        self._at = at + (header >> 4)
+        self._start = self._end
+        self._middle = self._start + self._varint()
+        self._end = self._middle + self._varint()
+        self._term += 1
+        return 0
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _varint(self) -> i64:
+        at: i64 = self._at
+        goes_on: i64 = self._data[at] >> 7  # one byte or two is a coin toss, so do not branch on it
+        value: i64 = self._data[at] & 127 | (self._data[at + 1] & 127) << 7 & -goes_on
+        at += goes_on
+        shift: i64 = 14
+        while self._data[at] >= 128:
+            at += 1
+            value |= cython.cast(i64, self._data[at] & 127) << shift
+            shift += 7
+        self._at = at + 1
+        return value
 
     @cython.cfunc
     @cython.exceptval(check=False)
-    def _first_ranked(self, prefix: bytes, rank: i64) -> i64:
+    def _compare(self, prefix: bytes) -> i64:
+        """0, 1 or 2 as the key lies before the keys with this prefix, among them, or after."""
+        at: i64
+        for at in range(min(self._length, len(prefix))):
+            byte: i64 = prefix[at]
+            if self._key[at] != byte:
+                return 0 if self._key[at] < byte else 2
+        return self._length >= len(prefix)
+
+    @cython.cfunc
+    @cython.exceptval(check=False)
+    def _seek_ranked(self, prefix: bytes, rank: i64) -> i64:
+        """The first term that compares as at least `rank`."""
         low: i64 = 0
-        high: i64 = len(self._key_starts) - 1
+        high: i64 = self._size + 15 >> 4
         while low < high:
             middle: i64 = low + high >> 1
-            if self._compare(middle, prefix) < rank:
+            self._term = self._size
+            self._seek(16 * middle)
+            if self._compare(prefix) < rank:
                 low = middle + 1
             else:
                 high = middle
-        return low
-
-    @cython.cfunc
-    @cython.exceptval(check=False)
-    def _first_past(self, prefix: bytes, term: i64) -> i64:
-        while term < len(self._key_starts) - 1 and self._compare(term, prefix) == 1:
-            term += 1
-        return term
+        term: i64
+        for term in range(max(0, 16 * low - 15), min(16 * low, self._size)):
+            self._seek(term)
+            if self._compare(prefix) >= rank:
+                return term
+        return min(16 * low, self._size)
 
     @cython.cfunc
     @cython.exceptval(check=False)
     def _first_stem(self, stem: u64) -> i64:
-        low: i64 = 0
-        high: i64 = len(self._stems)
+        """Hashes are spread evenly, so it starts where the stem should be and gallops from there."""
+        size: i64 = len(self._stems)
+        low: i64 = (stem >> 32 - TERM_BITS) * size >> 32
+        high: i64 = low
+        stride: i64 = 32
+        while low > 0 and self._stems[low - 1] >> TERM_BITS >= stem:
+            high = low
+            low = max(0, low - stride)
+            stride *= 2
+        while high < size and self._stems[high] >> TERM_BITS < stem:
+            low = high
+            high = min(size, high + stride)
+            stride *= 2
         while low < high:
             middle: i64 = low + high >> 1
             if self._stems[middle] >> TERM_BITS < stem:
@@ -105,9 +251,9 @@ class Selector:
     _terms: U32s
     _count: i64
 
-    def __init__(self, dictionaries: list[Dictionary], most_terms: int) -> None:
+    def __init__(self, dictionaries: list[Dictionary]) -> None:
         self._dictionaries = dictionaries
-        self._entry_of_term = np.zeros(most_terms, np.uint32).data
+        self._entry_of_term = np.zeros(max(map(len, dictionaries), default=0) + 1, np.uint32).data
         self._reserve(1 << 10)
 
     def select(self, rules: Sequence[tuple[object, int, int]], fields: i64) -> np.ndarray:
@@ -118,9 +264,9 @@ class Selector:
         """
         dictionary: Dictionary
         chosen: ConstU32s
-        grade: i64
+        grade: u64
         languages: u64
-        segment: i64
+        segment: u64
         index: i64
         self._count = 0
         for segment in range(len(self._dictionaries)):
@@ -128,14 +274,13 @@ class Selector:
             first_entry: i64 = self._count
             try:
                 for what, grade, languages in rules:
+                    marks: u64 = segment << 16 | grade
                     if isinstance(what, bytes):
-                        first: i64 = dictionary._first_ranked(what, 1)
-                        for index in range(first, dictionary._first_past(what, first)):
-                            self._take(dictionary, segment, index, fields, grade, languages)
+                        self._take_starting(dictionary, what, fields, marks, languages)
                     elif isinstance(what, list):
                         chosen = what[segment]
                         for index in range(len(chosen)):
-                            self._take(dictionary, segment, chosen[index], fields, grade, languages)
+                            self._take(dictionary, chosen[index], fields, marks, languages)
                     else:
                         stem: u64 = what  # type: ignore[assignment]
                         stem >>= TERM_BITS
@@ -143,48 +288,118 @@ class Selector:
                             term: u64 = dictionary._stems[index] - (stem << TERM_BITS)
                             if term >> TERM_BITS:
                                 break
-                            self._take(dictionary, segment, term, fields, grade, languages)
+                            self._take(dictionary, term, fields, marks, languages)
             finally:
                 for index in range(first_entry, self._count):
                     self._entry_of_term[self._terms[index]] = 0
-        result = np.empty(4 * self._count, np.uint64)
+        result = np.empty(3 * self._count, np.uint64)
         entries: U64s = result.data
-        for index in range(4 * self._count):
+        for index in range(3 * self._count):
             entries[index] = self._entries[index]
         return result
 
-    def _reserve(self, count: i64) -> None:
-        self._entries = np.empty(4 * count, np.uint64).data
-        self._terms = np.empty(count, np.uint32).data
-
     @cython.cfunc
     @cython.exceptval(-1)
-    def _take(
-        self, dictionary: Dictionary, segment: i64, term: i64, fields: i64, grade: i64, languages: u64
+    def _take_starting(
+        self, dictionary: Dictionary, prefix: bytes, fields: i64, marks: u64, languages: u64
     ) -> i64:
-        tag: i64 = dictionary._keys[dictionary._key_starts[term + 1] - 2]
+        initial = dictionary._initials.get(prefix) if fields & UNJOINED and fields & 1 else None
+        first: i64 = dictionary._seek_ranked(prefix, 1)
+        term: i64
+        for term in range(first, dictionary._size):
+            dictionary._seek(term)
+            if (term == first or dictionary._kept < len(prefix)) and dictionary._compare(prefix) != 1:
+                break
+            self._take(dictionary, term, fields, marks, languages)
+            if initial is not None and dictionary._tag == TAG_BASE + 1:
+                self._entries[3 * self._entry_of_term[term] - 3] |= SUMMED << 32
+        if initial is not None:
+            start: u64 = initial[0]
+            end: u64 = initial[1]
+            self._append(dictionary._size, (marks | TAG_BASE + 1) << 32 | end, start << 32 | start, languages)
+        return 0
+
+    @cython.cfunc
+    @cython.inline
+    @cython.exceptval(-1)
+    def _take(self, dictionary: Dictionary, term: i64, fields: i64, marks: u64, languages: u64) -> i64:
+        dictionary._seek(term)
+        tag: i64 = dictionary._tag
         if fields >> (tag - TAG_BASE >> 4) & 1 == 0 or (fields & UNJOINED and tag & 15 > 1):
             return 0
         if self._entry_of_term[term]:
-            self._entries[4 * self._entry_of_term[term] - 1] |= languages
+            self._entries[3 * self._entry_of_term[term] - 1] |= languages
             return 0
-        start: i64 = dictionary._posting_starts[term]
-        end: i64 = dictionary._posting_starts[term + 1]
-        page: i64
-        for page in range(start >> PAGE_BITS, (end - 1 >> PAGE_BITS) + 1):
-            if not dictionary._verified_pages[page]:
-                dictionary._verify(start, end)  # type: ignore[operator]
+        offsets: u64 = dictionary._start << 32 | dictionary._middle
+        return self._append(term, (marks | tag) << 32 | dictionary._end, offsets, languages)
+
+    @cython.cfunc
+    @cython.inline
+    @cython.exceptval(-1)
+    def _append(self, term: i64, head: u64, offsets: u64, languages: u64) -> i64:
         count: i64 = self._count
         if count == len(self._terms):
-            entries: U64s = self._entries
-            terms: U32s = self._terms
-            self._reserve(2 * count)
-            self._entries[: 4 * count] = entries
-            self._terms[:count] = terms
+            self._grow()
         self._terms[count] = term
-        self._entries[4 * count] = segment
-        self._entries[4 * count + 1] = start
-        self._entries[4 * count + 2] = tag | grade
-        self._entries[4 * count + 3] = languages
+        self._entries[3 * count] = head
+        self._entries[3 * count + 1] = offsets
+        self._entries[3 * count + 2] = languages
         self._count = self._entry_of_term[term] = count + 1
         return 0
+
+    def _grow(self) -> None:
+        entries: U64s = self._entries
+        terms: U32s = self._terms
+        self._reserve(2 * len(terms))
+        self._entries[: len(entries)] = entries
+        self._terms[: len(terms)] = terms
+
+    def _reserve(self, count: i64) -> None:
+        self._entries = np.empty(3 * count, np.uint64).data
+        self._terms = np.empty(count, np.uint32).data
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _copy_by_eights(source: Bytes, start: i64, target: U8s, at: i64, count: i64) -> i64:
+    """May copy eight bytes too many. Spelt out like this, compilers move each eight at once."""
+    end: i64 = start + count
+    while start <= end:
+        a, b, c, d = source[start], source[start + 1], source[start + 2], source[start + 3]
+        e, f, g, h = source[start + 4], source[start + 5], source[start + 6], source[start + 7]
+        target[at], target[at + 1], target[at + 2], target[at + 3] = a, b, c, d
+        target[at + 4], target[at + 5], target[at + 6], target[at + 7] = e, f, g, h
+        start += 8
+        at += 8
+    return 0
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _fits(keys: U8s, at: i64, pattern: Bytes) -> flag:
+    """On a mismatch, the latest star takes one more byte. Earlier stars never need to."""
+    index: i64 = 0
+    after_star: i64 = -1
+    star_end: i64 = 0
+    while keys[at]:
+        wanted: i64 = pattern[index] if index < len(pattern) else 0
+        if wanted == 0x2A:
+            index = after_star = index + 1
+            star_end = at
+        elif wanted == keys[at] or (wanted == 0x3F and keys[at] & 0xC0 != 0x80):
+            index += 1
+            at += 1
+            while wanted == 0x3F and keys[at] & 0xC0 == 0x80:
+                at += 1
+        elif after_star < 0:
+            return False
+        else:
+            index = after_star
+            at = star_end = star_end + 1
+            while index < len(pattern) and pattern[index] != 0x3F and keys[at] and keys[at] != pattern[index]:
+                at = star_end = star_end + 1
+    return index == len(pattern) or (index + 1 == len(pattern) and pattern[index] == 0x2A)

@@ -9,9 +9,9 @@ import numpy as np
 from desktop_search.analysis.folding import key_prefix, plain, spelling_of
 from desktop_search.analysis.forms import WordForms
 from desktop_search.analysis.languages import LANGUAGES
-from desktop_search.loops.keys import matching_terms
 from desktop_search.loops.layout import UNJOINED, Field, Grade
 from desktop_search.search.matchers import Term
+from desktop_search.segments.terms import Keys, list_sizes
 from desktop_search.store.terms import Rule, TermReader
 
 PLAIN_FIELDS = 1 << Field.TEXT | 1 << Field.NAME | 1 << Field.TITLE
@@ -85,26 +85,16 @@ class Expander:
     def wildcard(self, pattern: str) -> Rule:
         data = plain(re.sub(r"\*+", "*", pattern)).encode()
         fixed = re.split(rb"[*?]", data)[0].lstrip(b"0")
-        return Rule(
-            self.reader.in_range(
-                b"" if data.startswith(b"0") else fixed,
-                lambda segment, first, last: matching_terms(
-                    segment.view("keys"), segment.view("key_starts"), first, last, data
-                ),
-            )
-        )
+        return Rule(self.reader.matching(b"" if data.startswith(b"0") else fixed, data))
 
     def spellings(self, prefix: bytes, most: int) -> list[tuple[int, str]]:
         """Up to `most` likely common words whose keys start so, with their number of files, commonest
         first."""
         found = set()
-        for segment in self.reader.snapshot.segments:
-            first, last = segment.dictionary.terms_starting(prefix)
-            data, starts = segment.keys
-            sizes = np.diff(segment["posting_starts"][first : last + 1])
-            for term in first + (
-                np.argpartition(sizes, -most)[-most:] if len(sizes) > most else np.arange(len(sizes))
-            ):
+        for dictionary in self.reader.dictionaries:
+            lines, selection = dictionary.entries(*dictionary.terms_starting(prefix), 0)
+            (data, starts), sizes = Keys.from_lines(lines), list_sizes(selection)
+            for term in np.argpartition(sizes, -most)[-most:] if len(sizes) > most else np.arange(len(sizes)):
                 found.add(spelling_of(data[starts[term] : starts[term + 1]].tobytes()))
         counted = [
             (len(self.term(self.as_written(word), PLAIN_FIELDS).cells), word)

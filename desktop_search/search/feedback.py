@@ -40,7 +40,7 @@ def telling_words(
     candidates, seen = [], set()
     for word, share in sorted(shares.items(), key=lambda entry: -entry[1])[:_LOOKED_UP]:
         term = expander.term(expander.any_form(word, {}), PLAIN_FIELDS)
-        identity = frozenset(term.selection[1::4].tolist())  # the forms of one word select the same lists
+        identity = frozenset(term.selection[1::3].tolist())  # the forms of one word select the same lists
         if len(term.cells) > 1 and identity not in seen:
             seen.add(identity)
             candidates.append((share * math.log(1 + total / len(term.cells)), Scored(term, share)))

@@ -106,7 +106,7 @@ class Term(Placed):
         if len(rows) <= _FEW and self._latest[0] == rows.tobytes():  # a part that many compounds share
             return self._latest[1]
         spans = self.reader.spans(self.selection, rows)
-        spans.sort(kind="stable" if len(self.selection) <= 64 else None)  # a stable sort merges sorted runs
+        spans.sort(kind="stable" if len(self.selection) <= 48 else None)  # a stable sort merges sorted runs
         if len(rows) <= _FEW:
             self._latest = (rows.tobytes(), spans)
         return spans

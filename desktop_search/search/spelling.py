@@ -8,7 +8,6 @@ import numpy as np
 from desktop_search.analysis.characters import is_unspaced
 from desktop_search.analysis.folding import plain, written
 from desktop_search.analysis.tokens import encode
-from desktop_search.loops.keys import alike_spellings
 from desktop_search.query.tree import Query, Word
 from desktop_search.search.expansion import PLAIN_FIELDS, Expander
 from desktop_search.search.matchers import Placed
@@ -97,14 +96,10 @@ def _correction(
     # A word that exists is only doubted when a look at its neighbours in the dictionary is enough.
     start = word[:2].encode() if frequency else b""
     candidates: set[str] = set()
-    for segment in expander.reader.snapshot.segments:
-        first, last = segment.dictionary.terms_starting(start)
-        first = max(first, segment.dictionary.terms_starting(b"a")[0])
-        if first < last:
-            lines = alike_spellings(
-                segment.view("keys"), segment.view("key_starts"), first, last, word.encode(), edits
-            )
-            candidates.update(lines.decode().split())
+    for dictionary in expander.reader.dictionaries:
+        first, last = dictionary.terms_starting(start)
+        first = max(first, dictionary.terms_starting(b"a")[0])
+        candidates.update(map(bytes.decode, dictionary.alike(first, last, word.encode(), edits)))
     matches = process.extract(word, candidates - {word}, scorer=OSA.distance, score_cutoff=edits, limit=None)
     close = sorted((distance, other[0] != word[:1], other) for other, distance, _ in matches)
     best, best_value = None, (False, 0, 0, 0)

@@ -11,14 +11,15 @@ from xxhash import xxh3_64_intdigest
 from desktop_search.analysis.detection import detect_languages
 from desktop_search.analysis.forms import WordForms
 from desktop_search.analysis.tokens import encode, new_scanner
-from desktop_search.loops.intern import PADDING, TermTable
+from desktop_search.loops.intern import TermTable
 from desktop_search.loops.keys import alphabetic_spellings
-from desktop_search.loops.layout import FIELD_POSITIONS, TEXT_POSITIONS, Field
+from desktop_search.loops.layout import FIELD_POSITIONS, PADDING, TEXT_POSITIONS, Field
 from desktop_search.records.document import Document, Kind
 from desktop_search.segments import schema
 from desktop_search.segments.blocks import block_ranges
+from desktop_search.segments.packing import term_sections
 from desktop_search.segments.schema import Details, Role, Row
-from desktop_search.segments.terms import fold_keys, invert_stream, starts_from_ends, term_sections
+from desktop_search.segments.terms import fold_keys, invert_stream, starts_from_ends
 
 _OPENING_SENTENCES = 2
 _OPENING_TOKENS = 48
@@ -123,7 +124,7 @@ class SegmentBuilder:
         runs = np.array(self._runs, np.uint32)
         dictionary, lists = invert_stream(*fold_keys(self._terms.keys()), self._terms.stream(), runs)
         self._terms = TermTable(0)
-        sections = term_sections(dictionary, lists)
+        sections = term_sections(dictionary, lists, len(self._rows))
         for name, values in zip(Row._fields, zip(*self._rows, strict=True), strict=True):
             sections[name] = np.array(values, schema.ROW_TYPES[name])
         sections["stamp"][list(self._stamps)] = np.array(list(self._stamps.values()), np.uint64)
@@ -154,11 +155,10 @@ class SegmentBuilder:
             if source.position + words >= TEXT_POSITIONS:
                 is_whole = False
                 break
-            if source.position == 0:
+            if source.position == 0 == start:
                 self._terms.add(view[start : end + len(PADDING)], _opening(tokens), Field.OPENING)
                 self._end_run(0)
             self._terms.add(view[start : end + len(PADDING)], tokens, Field.TEXT)
-            self._end_run(source.position)
             self._blocks.append(self._compress(view[start:end]))
             self._text_bytes += len(self._blocks[-1])
             self._block_places.append((source.position, source.line, source.page))
@@ -166,6 +166,7 @@ class SegmentBuilder:
             source.line += lines
             if text.find(b"\f", start, end) >= 0:
                 source.page += text.count(b"\f", start, end)
+        self._end_run(first_position)
         return source.position - first_position, is_whole
 
     def _add_field(self, field: Field, text: str) -> int:

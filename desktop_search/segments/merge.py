@@ -10,18 +10,18 @@ from pathlib import Path
 import numpy as np
 
 from desktop_search.disk import Disk
-from desktop_search.loops import decode
-from desktop_search.loops.invert import encode
+from desktop_search.loops.decode import Postings
 from desktop_search.loops.keys import copy_ranges
 from desktop_search.loops.layout import STEM_TERM_BITS
 from desktop_search.segments.builder import folder_section
 from desktop_search.segments.file import Seal, SectionWriter
+from desktop_search.segments.packing import TermPacker
 from desktop_search.segments.schema import ANALYZER, BLOCK_COLUMNS, ROW_TYPES
 from desktop_search.segments.segment import Segment
-from desktop_search.segments.terms import Keys, starts_from_ends
+from desktop_search.segments.terms import Keys, list_sizes, starts_from_ends
 
-_STRETCH_BYTES = 8 << 20
-_BYTES_PER_TERM = 64
+_STRETCH_TERMS = 1 << 15
+_BATCH_BYTES = 1 << 20
 _DROPPED = np.iinfo(np.uint32).max
 
 
@@ -38,22 +38,19 @@ def merge_segments(disk: Disk, path: Path, segments: Sequence[Segment], live: Se
 class _TermMerger:
     def __init__(self, segments: Sequence[Segment], live: Sequence[np.ndarray]) -> None:
         self._segments = segments
+        self._dictionaries = [segment.dictionary() for segment in segments]
         is_live = np.concatenate(live)
         new_rows = np.where(is_live, np.cumsum(is_live) - 1, len(is_live)).astype(np.uint32)
         first_rows = starts_from_ends(np.cumsum([len(mask) for mask in live]), "u4")
-        data = [segment.sections["postings"].unverified for segment in segments]
-        self._postings = decode.Postings(data, first_rows.data, new_rows.data, np.empty(0, np.uint64).data)
-        self._new_terms = [np.empty(len(segment["key_starts"]) - 1, np.uint32) for segment in segments]
-        self._keys = [np.empty(0, np.uint8)]
-        self._posting_ends = [np.empty(0, np.uint64)]
-        self._term_count = self._posting_bytes = 0
+        lists = [segment.list_bytes() for segment in segments]
+        self._postings = Postings(lists, first_rows.data, new_rows.data, np.empty(0, np.uint64).data)
+        self._new_terms = [np.empty(len(dictionary), np.uint32) for dictionary in self._dictionaries]
+        self._packer = TermPacker(int(np.count_nonzero(is_live)))
 
     def write(self, writer: SectionWriter) -> None:
         writer.add_chunks("postings", self._merged_postings())
-        writer.add("posting_starts", starts_from_ends(np.concatenate(self._posting_ends), "u4"))
-        keys = Keys.from_lines(np.concatenate(self._keys))
-        writer.add("keys", keys.data)
-        writer.add("key_starts", keys.starts)
+        for name, array in self._packer.sections().items():
+            writer.add(name, array)
         stems, term_bits = [], np.uint64((1 << STEM_TERM_BITS) - 1)
         for segment, new_terms in zip(self._segments, self._new_terms, strict=True):
             terms = new_terms[segment["stems"] & term_bits]
@@ -64,57 +61,62 @@ class _TermMerger:
     def _merged_postings(self) -> Iterator[np.ndarray]:
         for firsts, lasts in pairwise(self._stretch_bounds()):
             if firsts != lasts:
-                yield self._merge_stretch(firsts, lasts)
+                yield from self._merge_stretch(firsts, lasts)
                 for segment in self._segments:
                     segment.release_pages()
-        yield np.frombuffer(decode.PADDING, np.uint8)
+        yield self._packer.last_bytes()
 
     def _stretch_bounds(self) -> Iterator[list[int]]:
         """For each place where the merged dictionary is cut, the first term after it in each segment."""
-        samples = []
-        for segment in self._segments:
-            starts = segment["posting_starts"]
-            cost = starts + _BYTES_PER_TERM * np.arange(len(starts), dtype=np.uint64)
-            marks = np.arange(0, cost[-1], _STRETCH_BYTES // len(self._segments), dtype=np.uint64)
-            data, key_starts = segment.keys
-            terms = np.searchsorted(cost, marks, "right") - 1
-            samples += [data[key_starts[term] : key_starts[term + 1]].tobytes() for term in terms.tolist()]
-            segment.release_pages()
+        samples = [
+            dictionary.entries(term, term + 1, 0)[0].tobytes()
+            for dictionary in self._dictionaries
+            for term in range(0, len(dictionary), _STRETCH_TERMS // len(self._segments) + 1)
+        ]
         for key in sorted(samples)[:: len(self._segments)]:
-            yield [segment.dictionary.terms_starting(key)[0] for segment in self._segments]
-        yield [len(terms) for terms in self._new_terms]
+            yield [dictionary.terms_starting(key)[0] for dictionary in self._dictionaries]
+        yield list(map(len, self._dictionaries))
 
-    def _merge_stretch(self, firsts: list[int], lasts: list[int]) -> np.ndarray:
-        lines, offsets, size = [], [], 0
-        for segment, first, last in zip(self._segments, firsts, lasts, strict=True):
-            lines.append(segment["keys"][segment["key_starts"][first] : segment["key_starts"][last]])
-            starts = segment["posting_starts"]
-            offsets.append(starts[first:last])
-            size += len(segment.sections["postings"].read(int(starts[first]), int(starts[last])))
-        counts = [len(part) for part in offsets]
+    def _merge_stretch(self, firsts: list[int], lasts: list[int]) -> Iterator[np.ndarray]:
+        lines, selections = zip(
+            *(
+                dictionary.entries(firsts[number], lasts[number], number)
+                for number, dictionary in enumerate(self._dictionaries)
+            ),
+            strict=True,
+        )
         keys = Keys.from_lines(np.concatenate(lines))
-        order, differs = keys.sort(np.arange(sum(counts)))
-        groups = np.cumsum(differs, dtype=np.uint32) - np.uint32(1)
+        order, differs = keys.sort(np.arange(len(keys.starts) - 1))
         # Rows must ascend, so within a term the lists go in the order of their segments.
-        order = np.sort(groups.astype(np.int64) << 32 | order) & 0xFFFFFFFF
-        owners = np.repeat(np.arange(len(counts), dtype=np.uint32), counts)[order]
-        ends = np.append(np.flatnonzero(differs)[1:], len(order)).astype(np.uint32)
-        lists = self._postings.unpack(owners.data, np.concatenate(offsets)[order].data, ends.data, size)
-
-        survives = np.diff(lists.starts) > 0
-        numbers = np.where(survives, self._term_count + np.cumsum(survives) - 1, _DROPPED)
+        order = np.sort(np.cumsum(differs) << 32 | order) & 0xFFFFFFFF
+        selection = np.concatenate(selections).reshape(-1, 3)[order]
         new_terms = np.empty(len(order), np.uint32)
-        new_terms[order] = numbers[groups]
-        for target, first, part in zip(
-            self._new_terms, firsts, np.split(new_terms, np.cumsum(counts)), strict=False
-        ):
+        for first, last in pairwise(_batch_bounds(list_sizes(selection), differs)):
+            starts_term = differs[first:last].copy()
+            starts_term[0] = True
+            ends = np.append(np.flatnonzero(starts_term)[1:], last - first).astype(np.uint32)
+            lists = self._postings.unpack(selection[first:last].ravel().data, ends.data)
+            survives = np.diff(lists.starts) > 0
+            numbers = np.where(survives, self._packer.term_count + np.cumsum(survives) - 1, _DROPPED)
+            new_terms[order[first:last]] = numbers[np.cumsum(starts_term) - 1]
+            kept = np.append(survives, True)
+            yield self._packer.add(
+                keys.take(order[first:last][starts_term][survives]),
+                lists._replace(starts=lists.starts[kept], position_starts=lists.position_starts[kept]),
+            )
+        parts = np.split(new_terms, np.cumsum(np.subtract(lasts, firsts))[:-1])
+        for target, first, part in zip(self._new_terms, firsts, parts, strict=True):
             target[first : first + len(part)] = part
-        self._keys.append(keys.take(order[differs][survives]).data)
-        postings, posting_ends = encode(lists._replace(starts=lists.starts[np.append(survives, True)]))
-        self._posting_ends.append(posting_ends + np.uint64(self._posting_bytes))
-        self._term_count += len(posting_ends)
-        self._posting_bytes += len(postings)
-        return postings
+
+
+def _batch_bounds(sizes: np.ndarray, starts_term: np.ndarray) -> list[int]:
+    """Cuts lists into batches small enough to unpack. Only a term too large for one is cut in two."""
+    before, firsts = np.cumsum(sizes) - sizes, np.flatnonzero(starts_term)
+    terms = np.cumsum(starts_term) - 1
+    is_huge = np.add.reduceat(sizes, firsts) > _BATCH_BYTES
+    batches = np.where(is_huge[terms], before, before[firsts][terms]) // _BATCH_BYTES
+    bounds: list[int] = np.flatnonzero(np.diff(batches, prepend=-1, append=-1)).tolist()
+    return bounds
 
 
 def _write_rows(writer: SectionWriter, segments: Sequence[Segment], live: Sequence[np.ndarray]) -> None:

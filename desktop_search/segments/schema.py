@@ -3,8 +3,10 @@
 A row is a document, or a further part of a long one. A file's rows are numbered by `sequence` and may lie
 in several segments. A section named `x_starts` has one more entry than what it divides.
 
-keys, key_starts            the sorted term dictionary (loops/layout.py)
-postings, posting_starts    each term's rows, occurrences and positions (loops/invert.py)
+terms, term_index           the sorted dictionary (loops/encode.py). A term with a huge list may repeat
+postings                    each term's rows, occurrences and positions (loops/encode.py)
+initials                    for each common first letter, its UTF-8 as a number, and the start and end in
+                            `postings` of a list that sums the words of the text that start with it
 stems                       sorted entries that lead from a stem to the terms that are not the stem itself
 text, text_starts           the text in Zstandard blocks, each of which the scanner takes alone
 block_starts                each row's blocks

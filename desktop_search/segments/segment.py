@@ -8,10 +8,11 @@ from pathlib import Path
 import numpy as np
 
 from desktop_search.disk import Disk
+from desktop_search.loops.decode import ListBytes
 from desktop_search.loops.lookup import Dictionary
 from desktop_search.segments.file import MappedFile, Seal, Section, SectionWriter
 from desktop_search.segments.schema import ANALYZER, ROW_TYPES
-from desktop_search.segments.terms import Keys
+from desktop_search.segments.upgrade import is_first_format, upgraded_terms
 
 
 def write_segment(
@@ -54,17 +55,28 @@ class Segment:
     def row_count(self) -> int:
         return len(self["length"])
 
-    @cached_property
-    def keys(self) -> Keys:
-        return Keys(self["keys"], self["key_starts"])
+    @property
+    def is_outdated(self) -> bool:
+        """Whether its terms have to be converted each time that it is opened for searching."""
+        return is_first_format(self.sections)
 
-    @cached_property
     def dictionary(self) -> Dictionary:
-        postings = self.sections["postings"]
-        keys, key_starts, posting_starts, stems = map(
-            self.view, ("keys", "key_starts", "posting_starts", "stems")
+        """A new cursor."""
+        terms, term_index, initials = (
+            self._term_sections[name].array() for name in ("terms", "term_index", "initials")
         )
-        return Dictionary(keys, key_starts, posting_starts, stems, postings.verified_pages, postings.read)
+        sums = {
+            initial.to_bytes(2, "little").rstrip(b"\0"): (start, end)
+            for initial, start, end in initials.reshape(-1, 3).tolist()
+        }
+        return Dictionary(terms.data, term_index.data, self.view("stems"), sums)
+
+    @property
+    def postings(self) -> Section:
+        return self._term_sections["postings"]
+
+    def list_bytes(self) -> ListBytes:
+        return ListBytes(self.postings.unverified, self.postings.verified_pages, self.postings.read)
 
     @cached_property
     def folders(self) -> list[str]:
@@ -85,6 +97,12 @@ class Segment:
     def release_pages(self) -> None:
         if self.file:
             self.file.release_pages()
+
+    @cached_property
+    def _term_sections(self) -> Mapping[str, Section]:
+        if not self.is_outdated:
+            return self.sections
+        return {name: Section.in_memory(array) for name, array in upgraded_terms(self.__getitem__).items()}
 
     @cached_property
     def _string_tables(self) -> tuple[memoryview, memoryview, memoryview, list[str]]:

@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from desktop_search.analysis.folding import key_prefix, written
-from desktop_search.loops import decode
-from desktop_search.loops.invert import PostingLists, encode, invert
+from desktop_search.loops.invert import PostingLists, invert
 from desktop_search.loops.keys import copy_ranges, eight_bytes
+from desktop_search.loops.layout import TAG_BASE, Field
 
 
 class Keys(NamedTuple):
@@ -20,6 +20,16 @@ class Keys(NamedTuple):
     def from_lines(cls, lines: bytes | np.ndarray) -> "Keys":
         data = np.frombuffer(lines, np.uint8)
         return cls(data, starts_from_ends(np.flatnonzero(data == 10) + 1, "u4"))
+
+    @property
+    def tags(self) -> np.ndarray:
+        tags: np.ndarray = self.data[self.starts[1:] - 2]
+        return tags
+
+    @property
+    def is_placed(self) -> np.ndarray:
+        """Which terms keep their positions. The fields that only repeat the text need none."""
+        return self.tags < TAG_BASE + 16 * Field.HEADING
 
     def take(self, chosen: np.ndarray) -> "Keys":
         starts, ends = self.starts[chosen].astype(np.uint64), self.starts[chosen + 1].astype(np.uint64)
@@ -53,6 +63,15 @@ def starts_from_ends(ends: np.ndarray | list[int], dtype: str) -> np.ndarray:
     return starts
 
 
+def list_sizes(selection: np.ndarray) -> np.ndarray:
+    """The bytes that each selected list takes."""
+    cells = selection.reshape(-1, 3)
+    sizes: np.ndarray = ((cells[:, 0] & np.uint64(0xFFFFFFFF)) - (cells[:, 1] >> np.uint64(32))).astype(
+        np.int64
+    )
+    return sizes
+
+
 def fold_keys(lines: bytes) -> tuple[Keys, np.ndarray]:
     """Finishes the folding that the intern loop does for ASCII. Returns keys, and the one for each line."""
     raw = Keys.from_lines(lines)
@@ -68,22 +87,11 @@ def fold_keys(lines: bytes) -> tuple[Keys, np.ndarray]:
 
 
 def invert_stream(
-    keys: Keys, chosen: np.ndarray, stream: np.ndarray, runs: np.ndarray
+    keys: Keys, chosen: np.ndarray, stream: np.ndarray, runs: np.ndarray, with_positions: bool = True
 ) -> tuple[Keys, PostingLists]:
     """`stream` numbers its terms like `chosen`, whose keys may repeat. It is overwritten."""
     order, differs = keys.sort(chosen)
     renumbering = np.empty(len(chosen), np.uint32)
     renumbering[order] = np.cumsum(differs) - 1
-    dictionary = keys.take(chosen[order[differs]])
-    widths = dictionary.data[dictionary.starts[1:] - 2] & 15
-    return dictionary, invert(stream.data, renumbering.data, widths.data, runs.data)
-
-
-def term_sections(dictionary: Keys, lists: PostingLists) -> dict[str, np.ndarray]:
-    postings, ends = encode(lists)
-    return {
-        "keys": dictionary.data,
-        "key_starts": dictionary.starts,
-        "postings": np.append(postings, np.frombuffer(decode.PADDING, np.uint8)),
-        "posting_starts": starts_from_ends(ends, "u4"),
-    }
+    terms = keys.take(chosen[order[differs]])
+    return terms, invert(stream.data, renumbering, terms.tags & 15, terms.is_placed & with_positions, runs)

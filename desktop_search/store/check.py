@@ -8,6 +8,7 @@ from desktop_search.errors import DamagedIndexError
 from desktop_search.loops.layout import STEM_TERM_BITS
 from desktop_search.segments.schema import BLOCK_COLUMNS, ROW_TYPES
 from desktop_search.segments.segment import Segment
+from desktop_search.segments.terms import Keys, list_sizes
 from desktop_search.store.directory import MANIFEST, IndexDirectory, read_manifest
 from desktop_search.store.manifest import SegmentEntry
 
@@ -54,12 +55,12 @@ def _structural_fault(segment: Segment, rows: int) -> str | None:
     def size(name: str) -> int:
         return len(segment.sections[name].unverified)
 
-    terms, blocks = len(segment["key_starts"]) - 1, len(segment["text_starts"]) - 1
+    dictionary = segment.dictionary()
+    terms, blocks = len(dictionary), len(segment["text_starts"]) - 1
     counts = dict.fromkeys(ROW_TYPES.keys() & segment.sections.keys(), rows) | dict.fromkeys(
         BLOCK_COLUMNS, blocks
     )
     counts |= {
-        "posting_starts": terms + 1,
         "block_starts": rows + 1,
         "detail_starts": rows + 1,
         "box_starts": rows + 1,
@@ -67,14 +68,17 @@ def _structural_fault(segment: Segment, rows: int) -> str | None:
     for name, count in counts.items():
         if len(segment[name]) != count:
             return f"has the wrong number of {name}"
-    ends = {"key_starts": size("keys"), "posting_starts": size("postings"), "text_starts": size("text")}
-    for name, end in (
-        ends | {"block_starts": blocks, "detail_starts": size("details"), "box_starts": size("boxes")}
-    ).items():
+    ends = {"text_starts": size("text"), "block_starts": blocks}
+    for name, end in (ends | {"detail_starts": size("details"), "box_starts": size("boxes")}).items():
         if not _ascends(segment[name]) or segment[name][-1] > end:
             return f"has disordered {name}"
-    order, differs = segment.keys.sort(np.arange(terms))
-    if not (differs.all() and _ascends(order) and _ascends(segment["stems"])):
+    lines, selection = dictionary.entries(0, terms, 0)
+    if list_sizes(selection).sum() > len(segment.postings.unverified):
+        return "has lists that run past its end"
+    order, differs = Keys.from_lines(lines).sort(np.arange(terms))
+    ranks = np.empty(terms, np.int64)
+    ranks[order] = np.cumsum(differs)
+    if not (_ascends(ranks) and _ascends(segment["stems"])):
         return "has an unsorted dictionary"
     if (segment["stems"] & np.uint64((1 << STEM_TERM_BITS) - 1) >= terms).any() or (
         segment["folder"] >= len(segment.folders)

@@ -15,7 +15,8 @@ from xxhash import xxh3_64_hexdigest
 from desktop_search.errors import DamagedIndexError, NewerFormatError
 from desktop_search.segments.file import Seal
 
-FORMAT = 1
+FORMAT = 2
+"""Its generations may still hold segments of format 1, until they are merged."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,7 +74,7 @@ class Manifest:
             "folders": {path: asdict(record) for path, record in self.folders.items()},
             "notes": self.notes,
         }
-        checksum = _checksum(self.generation, content)
+        checksum = _checksum(FORMAT, self.generation, content)
         return json.dumps(
             {"format": FORMAT, "generation": self.generation, "checksum": checksum, **content}
         ).encode()
@@ -86,22 +87,25 @@ class Manifest:
             generation, checksum = content.pop("generation", None), content.pop("checksum", None)
         except (ValueError, KeyError, TypeError, AttributeError):
             raise DamagedIndexError(label, "cannot be read") from None
-        is_whole = checksum == _checksum(generation, content)
+        sealed_as = [
+            known for known in range(1, FORMAT + 1) if checksum == _checksum(known, generation, content)
+        ]
         # Our own manifest with one bit of its version flipped is damage, not news from the future.
-        if version > FORMAT and not (is_whole and (version ^ FORMAT).bit_count() == 1):
+        if version > FORMAT and not any((version ^ known).bit_count() == 1 for known in sealed_as):
             raise NewerFormatError(
                 f"The index has format {version}, from a newer Desktop Search, and was left "
                 "untouched. Upgrade to use it."
             )
-        if not is_whole or version != FORMAT:
+        if version not in sealed_as:
             raise DamagedIndexError(label, "fails its checksum")
         segments, vectors = (tuple(map(_decode_entry, content[name])) for name in ("segments", "vectors"))
         folders = {path: FolderRecord(**record) for path, record in content["folders"].items()}
         return cls(generation, segments, folders, content["notes"], vectors)
 
 
-def _checksum(generation: object, content: object) -> str:
-    return xxh3_64_hexdigest(json.dumps([generation, content]).encode())
+def _checksum(version: int, generation: object, content: object) -> str:
+    covered = [generation, content] if version == 1 else [version, generation, content]
+    return xxh3_64_hexdigest(json.dumps(covered).encode())
 
 
 def _encode_entry(entry: SegmentEntry) -> dict[str, Any]:

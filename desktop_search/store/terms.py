@@ -1,6 +1,5 @@
 """Looks up terms and reads their postings, across all the segments of a snapshot."""
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -8,7 +7,6 @@ import numpy as np
 from desktop_search.loops.decode import Postings
 from desktop_search.loops.layout import ANY_LANGUAGE, TAG_BASE, Grade
 from desktop_search.loops.lookup import Selector
-from desktop_search.segments.segment import Segment
 from desktop_search.segments.terms import Keys
 from desktop_search.store.snapshot import Snapshot
 
@@ -28,10 +26,10 @@ class TermReader:
     def __init__(self, snapshot: Snapshot) -> None:
         self.snapshot = snapshot
         segments = snapshot.segments
-        most_terms = max((len(segment["key_starts"]) for segment in segments), default=0)
-        self.select = Selector([segment.dictionary for segment in segments], most_terms).select
+        self.dictionaries = [segment.dictionary() for segment in segments]
+        self.select = Selector(self.dictionaries).select
         self._postings = Postings(
-            [segment.sections["postings"].unverified for segment in segments],
+            [segment.list_bytes() for segment in segments],
             np.array(snapshot.first_rows, np.uint32).data,
             snapshot.owners.data,
             snapshot.column("languages").data,
@@ -48,12 +46,11 @@ class TermReader:
         """
         return self._postings.spans(selection.data, rows.data, label)
 
-    def in_range(self, prefix: bytes, choose: Callable[[Segment, int, int], np.ndarray]) -> list[memoryview]:
-        """A rule's terms: those that `choose` picks from the range of each segment's keys with this
-        prefix."""
+    def matching(self, prefix: bytes, pattern: bytes) -> list[memoryview]:
+        """A rule's terms: those with this prefix that fit a pattern, in which * and ? are wildcards."""
         return [
-            choose(segment, *segment.dictionary.terms_starting(prefix)).data
-            for segment in self.snapshot.segments
+            dictionary.matching(*dictionary.terms_starting(prefix), pattern).data
+            for dictionary in self.dictionaries
         ]
 
     def document_frequencies(self) -> list[int]:
@@ -67,15 +64,15 @@ class TermReader:
 
     def _count_words(self) -> tuple[Keys, np.ndarray]:
         lines, counts = [np.empty(0, np.uint8)], [np.empty(0, np.uint32)]
-        for number, segment in enumerate(self.snapshot.segments):
-            data, starts = segment.keys
-            words = np.flatnonzero(data[starts[1:] - 2] == TAG_BASE + 1)
-            segment.sections["postings"].array()
-            live = self._postings.live_counts(number, segment["posting_starts"][words].data)
-            lines.append(segment.keys.take(words[live > 0]).data)
+        for number, dictionary in enumerate(self.dictionaries):
+            data, selection = dictionary.entries(0, len(dictionary), number)
+            keys = Keys.from_lines(data)
+            words = np.flatnonzero(keys.tags == TAG_BASE + 1)
+            live = self._postings.live_counts(selection.reshape(-1, 3)[words].ravel().data)
+            lines.append(keys.take(words[live > 0]).data)
             counts.append(live[live > 0])
         keys, frequencies = Keys.from_lines(np.concatenate(lines)), np.concatenate(counts)
-        if len(self.snapshot.segments) < 2 or not len(frequencies):
+        if not len(frequencies):
             return keys, frequencies
         order, differs = keys.sort(np.arange(len(frequencies)))
         return keys.take(order[differs]), np.add.reduceat(frequencies[order], np.flatnonzero(differs))

@@ -8,11 +8,11 @@ from hypothesis import strategies as st
 from rapidfuzz.distance import OSA
 
 from desktop_search.bm25.corpus import key_of
-from desktop_search.loops.keys import alike_spellings, matching_terms
 from desktop_search.loops.positions import follow, near
 from desktop_search.loops.score import Scoreboard
+from desktop_search.segments.packing import term_sections
 from desktop_search.segments.segment import Segment
-from desktop_search.segments.terms import Keys, invert_stream, term_sections
+from desktop_search.segments.terms import Keys, invert_stream
 from desktop_search.store.snapshot import Snapshot
 from desktop_search.store.terms import Rule, TermReader
 
@@ -21,6 +21,32 @@ WORDS = st.text("abéя北", min_size=1, max_size=6)
 
 def keys_of(words):
     return Keys.from_lines(b"".join(map(key_of, words)))
+
+
+def reader_of(keys, chosen, stream, runs, rows):
+    sections = term_sections(*invert_stream(keys, chosen, stream, runs), rows)
+    sections |= {"length": np.ones(rows, np.uint32), "stems": np.empty(0, np.uint64)}
+    return TermReader(Snapshot.of_segment(Segment.in_memory(sections)))
+
+
+def dictionary_of(words):
+    numbers = np.arange(len(words), dtype=np.uint32)
+    run = np.array([0, 0, len(words)], np.uint32)
+    return reader_of(keys_of(words), numbers, numbers.copy(), run, 1).dictionaries[0]
+
+
+@given(
+    st.sets(st.text("ab", max_size=6).map(lambda word: word * len(word)), max_size=70),
+    st.text("ab", max_size=5),
+)
+def test_the_dictionary_gives_back_its_keys_and_finds_prefixes(words, prefix):
+    dictionary, keys = dictionary_of(words), sorted(map(key_of, words))
+    first, last = dictionary.terms_starting(prefix.encode())
+
+    assert first == sum(key < prefix.encode() for key in keys)
+    assert dictionary.entries(first, last, 0)[0].tobytes() == b"".join(
+        key for key in keys if key.startswith(prefix.encode())
+    )
 
 
 @given(st.lists(st.text("ab\0\n", max_size=25), max_size=40))
@@ -47,11 +73,7 @@ def test_postings_come_back_as_they_went_in(seed, rows, first_position):
     runs = np.array([(row, first_position, end) for row, end in enumerate(ends)], np.uint32).reshape(-1)
     stream = np.array([term for document in documents for term in document], np.uint32)
     used = np.unique(stream)
-    sections = term_sections(
-        *invert_stream(keys_of(words), used, used.searchsorted(stream).astype(np.uint32), runs)
-    )
-    sections |= {"length": np.ones(rows, np.uint32), "stems": np.empty(0, np.uint64)}
-    reader = TermReader(Snapshot.of_segment(Segment.in_memory(sections)))
+    reader = reader_of(keys_of(words), used, used.searchsorted(stream).astype(np.uint32), runs, rows)
 
     for term, word in enumerate(words):
         selection = reader.select([Rule(key_of(word))], 1)
@@ -71,8 +93,7 @@ def test_postings_come_back_as_they_went_in(seed, rows, first_position):
 @given(st.sets(WORDS, max_size=20), st.text("abéя*?", min_size=1, max_size=5))
 def test_wildcards_match_like_a_regular_expression(words, pattern):
     words, pattern = sorted(words), re.sub(r"\*+", "*", pattern)
-    data, starts = keys_of(words)
-    matched = matching_terms(data.data, starts.data, 0, len(words), pattern.encode())
+    matched = dictionary_of(words).matching(0, len(words), pattern.encode())
 
     expression = pattern.replace("?", ".").replace("*", ".*")
     assert [words[term] for term in matched] == [word for word in words if re.fullmatch(expression, word)]
@@ -80,8 +101,7 @@ def test_wildcards_match_like_a_regular_expression(words, pattern):
 
 @given(st.sets(WORDS, max_size=20), WORDS, st.integers(1, 2))
 def test_the_spelling_filter_loses_no_candidate(words, word, edits):
-    data, starts = keys_of(sorted(words))
-    kept = alike_spellings(data.data, starts.data, 0, len(words), word.encode(), edits).decode().split()
+    kept = map(bytes.decode, dictionary_of(words).alike(0, len(words), word.encode(), edits))
 
     assert {other for other in words if OSA.distance(word, other) <= edits} <= set(kept) <= words
 

@@ -10,6 +10,7 @@ import pytest
 from desktop_search import Engine
 from desktop_search.errors import DamagedIndexError, NewerFormatError
 from desktop_search.loops import decode
+from desktop_search.store.manifest import FORMAT
 from tests.local_index import LocalIndex
 from tests.support import FULL_STRESS, eventually, found, run_command, write_files
 
@@ -103,7 +104,7 @@ def test_a_newer_index_is_refused_and_untouched(home, folder):
     with Engine.open(home) as engine:
         engine.add_folder(write_files(folder, {"a.txt": "heron"}))
     pointer = home / "index/current.json"
-    pointer.write_text(json.dumps(json.loads(pointer.read_text()) | {"format": 2}))
+    pointer.write_text(json.dumps(json.loads(pointer.read_text()) | {"format": FORMAT + 2}))
     before = {path: path.read_bytes() for path in (home / "index").rglob("*") if path.is_file()}
 
     for command in (

@@ -1,0 +1,78 @@
+"""Packs terms and their lists, a stretch at a time, into the sections that hold them."""
+
+from itertools import pairwise
+
+import numpy as np
+
+from desktop_search.loops.encode import encode_lists, encode_terms
+from desktop_search.loops.invert import PostingLists, add_up
+from desktop_search.loops.layout import PADDING, TAG_BASE
+from desktop_search.segments.terms import Keys
+
+_SUMMED_FROM = 4096
+"""The words that start with a letter get a list of their sums once they have this many postings."""
+_NOTHING = np.empty(0, np.uint32)
+
+
+class TermPacker:
+    def __init__(self, rows: int, sums_initials: bool = True) -> None:
+        self.term_count = 0
+        self._sums_initials = sums_initials
+        self._keys = [np.empty(0, np.uint8)]
+        self._sizes = [_NOTHING]
+        self._size = 0
+        self._initial = self._initial_postings = 0
+        self._totals = np.zeros(rows, np.uint32)
+        self._sums: dict[int, np.ndarray] = {}
+
+    def add(self, keys: Keys, lists: PostingLists) -> np.ndarray:
+        """Takes the next terms in order, and returns the next bytes of `postings`."""
+        data, sizes = encode_lists(lists)
+        self._keys.append(keys.data)
+        self._sizes.append(sizes)
+        self._size += len(data)
+        self.term_count += len(keys.starts) - 1
+        if self._sums_initials:
+            self._sum(keys, lists)
+        return data
+
+    def last_bytes(self) -> np.ndarray:
+        """The end of `postings`."""
+        self._close_initial()
+        return np.concatenate([*self._sums.values(), np.frombuffer(PADDING, np.uint8)])
+
+    def sections(self) -> dict[str, np.ndarray]:
+        """The others, once `postings` is complete."""
+        keys = Keys.from_lines(np.concatenate(self._keys))
+        terms, term_index = encode_terms(keys.data.data, keys.starts.data, np.concatenate(self._sizes).data)
+        bounds = pairwise(np.cumsum([self._size, *map(len, self._sums.values())]))
+        initials = [(initial, *ends) for initial, ends in zip(self._sums, bounds, strict=True)]
+        return {"terms": terms, "term_index": term_index, "initials": np.array(initials, np.uint32).ravel()}
+
+    def _sum(self, keys: Keys, lists: PostingLists) -> None:
+        # Scripts whose letters take three bytes have thousands of them, so none starts a great many words.
+        words = np.flatnonzero((keys.tags == TAG_BASE + 1) & (keys.data[keys.starts[:-1]] < 0xE0))
+        firsts, seconds = (keys.data[keys.starts[words] + at].astype(np.uint32) for at in (0, 1))
+        initials, words = firsts | (seconds << 8) * (firsts >= 0xC0), words.astype(np.uint32)
+        cuts = np.flatnonzero(np.diff(initials, prepend=1 << 16, append=1 << 16))
+        for first, last in pairwise(cuts.tolist()):
+            if initials[first] != self._initial:
+                self._close_initial()
+                self._initial = int(initials[first])
+            self._initial_postings += add_up(lists, words[first:last].data, self._totals.data)
+
+    def _close_initial(self) -> None:
+        if self._initial_postings >= _SUMMED_FROM:
+            rows = np.flatnonzero(self._totals).astype(np.uint32)
+            starts = np.array([0, len(rows)], np.uint32)
+            sums = PostingLists(starts, rows, self._totals[rows], np.zeros(2, np.uint32), _NOTHING)
+            self._sums[self._initial] = encode_lists(sums)[0].copy()
+        self._totals.fill(0)
+        self._initial_postings = 0
+
+
+def term_sections(
+    keys: Keys, lists: PostingLists, rows: int, sums_initials: bool = True
+) -> dict[str, np.ndarray]:
+    packer = TermPacker(rows, sums_initials)
+    return {"postings": np.concatenate((packer.add(keys, lists), packer.last_bytes()))} | packer.sections()
