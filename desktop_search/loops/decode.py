@@ -14,7 +14,18 @@ from desktop_search.loops import layout
 from desktop_search.loops.invert import PostingLists
 
 if not cython.compiled:
-    from desktop_search.loops.views import Bytes, ConstU32s, ConstU64s, U8s, U32s, U64s, flag, i64, u64
+    from desktop_search.loops.views import (
+        Bytes,
+        ConstU32s,
+        ConstU64s,
+        U8s,
+        U32s,
+        U64s,
+        eight_at,
+        flag,
+        i64,
+        u64,
+    )
 
 ANY_LANGUAGE = cython.declare(u64, layout.ANY_LANGUAGE)
 FIELD_POSITIONS = cython.declare(i64, layout.FIELD_POSITIONS)
@@ -318,7 +329,8 @@ class Postings:
         mask: u64 = (ONE << width) - 1
         index: i64
         for index in range(0, 8, 2):
-            chunk: u64 = _bits_from(self._data, bit + index * width)
+            chunk: u64 = eight_at(self._data, bit >> 3) >> (bit & 7)
+            bit += 2 * width
             span += (chunk & mask) << 12
             self._spans[count + index] = span
             span += (chunk >> width & mask) << 12
@@ -408,31 +420,12 @@ class Postings:
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _bits_from(data: Bytes, bit: u64) -> u64:
-    """At least 57 bits. Spelt out like this, compilers make it one load."""
-    at: u64 = bit >> 3
-    chunk: u64 = (
-        cython.cast(u64, data[at + 0]) << 0
-        | cython.cast(u64, data[at + 1]) << 8
-        | cython.cast(u64, data[at + 2]) << 16
-        | cython.cast(u64, data[at + 3]) << 24
-        | cython.cast(u64, data[at + 4]) << 32
-        | cython.cast(u64, data[at + 5]) << 40
-        | cython.cast(u64, data[at + 6]) << 48
-        | cython.cast(u64, data[at + 7]) << 56
-    )
-    return chunk >> (bit & 7)
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
 def _get_group(data: Bytes, bit: u64, width: u64, values: U32s, first: i64) -> i64:
     mask: u64 = (ONE << width) - 1
     index: i64
     for index in range(0, 8, 2):
-        chunk: u64 = _bits_from(data, bit + index * width)
+        chunk: u64 = eight_at(data, bit >> 3) >> (bit & 7)
+        bit += 2 * width
         values[first + index] = chunk & mask
         values[first + index + 1] = chunk >> width & mask
     return 0

@@ -20,7 +20,7 @@ from desktop_search.loops import layout
 from desktop_search.loops.invert import PostingLists
 
 if not cython.compiled:
-    from desktop_search.loops.views import Bytes, ConstU32s, U8s, U32s, i64, u64
+    from desktop_search.loops.views import Bytes, ConstU32s, U8s, U32s, i64, put_eight, u64
 
 WIDTHS = cython.declare(Bytes, layout.WIDTHS)
 CODES = cython.declare(
@@ -42,10 +42,12 @@ def encode_lists(lists: PostingLists) -> tuple[np.ndarray, np.ndarray]:
     target: U8s = result.data
     sizes: U32s = result_sizes.data
     block_sizes: U32s = np.zeros(len(rows) // 128 + 1, np.uint32).data
-    columns: U32s = np.empty(2 * 128, np.uint32).data
+    columns: U32s = np.empty(2 * 136, np.uint32).data  # each with room to fill its last group
     at: i64 = 0
     term: i64
     block: i64
+    code: i64
+    place: i64
     index: i64
     with cython.nogil:
         for term in range(len(starts) - 1):
@@ -64,7 +66,12 @@ def encode_lists(lists: PostingLists) -> tuple[np.ndarray, np.ndarray]:
                 at += end - source + 15 >> 4
                 for index in range(end - source + 7 >> 3):
                     count: i64 = min(8, end - source - 8 * index)
-                    code: i64 = _put_group(target, at, positions, source + 8 * index, count)
+                    if count == 8:
+                        code = _put_group(target, at, positions, source + 8 * index)
+                    else:
+                        for place in range(8):
+                            columns[place] = positions[min(source + 8 * index + place, end - 1)]
+                        code = _put_group(target, at, columns, 0)
                     at += count * WIDTHS[code] + 7 >> 3
                     target[codes_at + (index >> 1)] = (
                         target[codes_at + (index >> 1)] | code << 4 if index & 1 else code
@@ -81,8 +88,10 @@ def encode_lists(lists: PostingLists) -> tuple[np.ndarray, np.ndarray]:
                 before: i64 = previous
                 for index in range(postings):
                     columns[index] = rows[first + index] - previous - 1
-                    columns[128 + index] = occurrences[first + index] - 1
+                    columns[136 + index] = occurrences[first + index] - 1
                     previous = rows[first + index]
+                for place in range(8):
+                    columns[postings + place] = columns[136 + postings + place] = 0
                 first += postings
                 header: i64 = at
                 if first < last:
@@ -93,9 +102,9 @@ def encode_lists(lists: PostingLists) -> tuple[np.ndarray, np.ndarray]:
                 for index in range(0, postings, 8):
                     count = min(8, postings - index)
                     codes_at = at
-                    code = _put_group(target, at + 1, columns, index, count)
+                    code = _put_group(target, at + 1, columns, index)
                     at += 1 + (count * WIDTHS[code] + 7 >> 3)
-                    second: i64 = _put_group(target, at, columns, 128 + index, count)
+                    second: i64 = _put_group(target, at, columns, 136 + index)
                     at += count * WIDTHS[second] + 7 >> 3
                     target[codes_at] = code | second << 4
                 if first < last:
@@ -150,29 +159,20 @@ def encode_terms(keys: Bytes, key_starts: ConstU32s, sizes: ConstU32s) -> tuple[
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _put_group(target: U8s, at: i64, values: ConstU32s, first: i64, count: i64) -> i64:
+def _put_group(target: U8s, at: i64, values: ConstU32s, first: i64) -> i64:
     """Returns its code. It may write over the bytes that follow."""
-    last: i64 = first + count - 1
     widest: i64 = 0
     index: i64
     for index in range(8):
-        widest |= values[min(first + index, last)]
+        widest |= values[first + index]
     code: i64 = CODES[min(widest, 4096)] + (widest >= 1 << 14) + (widest >= 1 << 16) + (widest >= 1 << 20)
     width: u64 = WIDTHS[code]
     pending: u64 = 0
     bits: u64 = 0
     for index in range(0, 8, 2):
-        pair: u64 = values[min(first + index + 1, last)]
-        pending |= (pair << width | values[min(first + index, last)]) << bits
-        # Spelt out like this, compilers make it one store.
-        target[at] = pending & 255
-        target[at + 1] = pending >> 8 & 255
-        target[at + 2] = pending >> 16 & 255
-        target[at + 3] = pending >> 24 & 255
-        target[at + 4] = pending >> 32 & 255
-        target[at + 5] = pending >> 40 & 255
-        target[at + 6] = pending >> 48 & 255
-        target[at + 7] = pending >> 56
+        pair: u64 = values[first + index + 1]
+        pending |= (pair << width | values[first + index]) << bits
+        put_eight(target, at, pending)
         bits += 2 * width
         at += bits >> 3
         pending >>= bits & 56

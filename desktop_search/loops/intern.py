@@ -7,7 +7,7 @@ import numpy as np
 from desktop_search.loops import layout
 
 if not cython.compiled:
-    from desktop_search.loops.views import Bytes, ConstU64s, U8s, U32s, U64s, i64, u64
+    from desktop_search.loops.views import Bytes, ConstU64s, U8s, U32s, U64s, eight_at, i64, u64
 
 ALL_BITS = cython.declare(u64, 0xFFFFFFFFFFFFFFFF)
 HIGH_BITS = cython.declare(u64, 0x8080808080808080)
@@ -22,6 +22,31 @@ MAX_TERM_BYTES = cython.declare(i64, layout.MAX_TERM_BYTES)
 def _mix(value: u64) -> u64:
     value = value * MIXER & ALL_BITS
     return (value ^ value >> 32) * MIXER & ALL_BITS
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _lowered(chunk: u64) -> u64:
+    """Lower case, for the ASCII bytes."""
+    return chunk | (~chunk & HIGH_BITS) >> 2
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _fingerprint(text: Bytes, token: u64, first_tag: u64) -> u64:
+    at: i64 = token >> 32
+    left: i64 = token >> 8 & 0xFFFFFF
+    value: u64 = 0
+    while left >= 16:
+        value = _mix(value ^ _lowered(eight_at(text, at)))
+        at += 8
+        left -= 8
+    # Whether eight bytes are left is a coin toss, so do not branch on it. Mixing leaves zero as it is.
+    value = _mix(value ^ _lowered(eight_at(text, at)) & -(left >> 3) & ALL_BITS)
+    tail: u64 = _lowered(eight_at(text, at + (left & 8))) & ~(ALL_BITS << 8 * (left & 7))
+    return _mix(value ^ (tail | first_tag + (token & 15) << 56))
 
 
 def _grown(old: object, needed: int) -> np.ndarray:
@@ -39,6 +64,7 @@ class TermTable:
     _terms: i64
     _tokens: i64
     _stream: U32s
+    _fingerprints: U64s
     _keys: U8s
     _key_bytes: i64
 
@@ -47,6 +73,7 @@ class TermTable:
         self._shift = 64 - 12
         self._terms = self._tokens = self._key_bytes = 0
         self._stream = np.empty(expected_tokens, np.uint32).data
+        self._fingerprints = np.empty(0, np.uint64).data
         self._keys = np.empty(1 << 16, np.uint8).data
 
     def token_count(self) -> int:
@@ -70,44 +97,27 @@ class TermTable:
             self._keys = _grown(self._keys, self._key_bytes + 4 * (len(text) + count)).data
         while (self._terms + count) * 4 > len(self._slots):
             self._double_slots()
+        if count > len(self._fingerprints):
+            self._fingerprints = np.empty(2 * count, np.uint64).data
         stream: U32s = self._stream
         first: i64 = self._tokens
         slots: U64s = self._slots
+        fingerprints: U64s = self._fingerprints
         shift: i64 = self._shift
         last_slot: i64 = len(slots) - 1
+        first_tag: u64 = TAG_BASE + field * 16
         index: i64
         for index in range(count):
-            token: u64 = tokens[index]
-            at: u64 = token >> 32
-            left: i64 = token >> 8 & 0xFFFFFF
-            tag: u64 = TAG_BASE + field * 16 + (token & 15)
-            fingerprint: u64 = 0
-            while True:
-                # Spelt out like this, compilers make it one load.
-                chunk: u64 = (
-                    cython.cast(u64, text[at + 0]) << 0
-                    | cython.cast(u64, text[at + 1]) << 8
-                    | cython.cast(u64, text[at + 2]) << 16
-                    | cython.cast(u64, text[at + 3]) << 24
-                    | cython.cast(u64, text[at + 4]) << 32
-                    | cython.cast(u64, text[at + 5]) << 40
-                    | cython.cast(u64, text[at + 6]) << 48
-                    | cython.cast(u64, text[at + 7]) << 56
-                )
-                chunk |= (~chunk & HIGH_BITS) >> 2  # lower case, for the ASCII bytes
-                if left < 8:
-                    break
-                fingerprint = _mix(fingerprint ^ chunk)
-                at += 8
-                left -= 8
-            tail: u64 = chunk & ~(ALL_BITS << 8 * left)
-            fingerprint = _mix(fingerprint ^ (tail | tag << 56))
+            fingerprints[index] = _fingerprint(text, tokens[index], first_tag)
+        # In a loop of their own, many look-ups wait for memory at once.
+        for index in range(count):
+            fingerprint: u64 = fingerprints[index]
             slot: i64 = (fingerprint >> shift) * 2
             while slots[slot] != fingerprint:
                 if slots[slot] == 0:
                     slots[slot] = fingerprint
                     slots[slot + 1] = self._terms
-                    self._append_key(text, token, tag)
+                    self._append_key(text, tokens[index], first_tag + (tokens[index] & 15))
                     break
                 slot = slot + 2 & last_slot
             stream[first + index] = slots[slot + 1]

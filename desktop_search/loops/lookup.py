@@ -9,7 +9,19 @@ import numpy as np
 from desktop_search.loops import layout
 
 if not cython.compiled:
-    from desktop_search.loops.views import Bytes, ConstU32s, ConstU64s, U8s, U32s, U64s, flag, i64, u64
+    from desktop_search.loops.views import (
+        Bytes,
+        ConstU32s,
+        ConstU64s,
+        U8s,
+        U32s,
+        U64s,
+        eight_at,
+        flag,
+        i64,
+        put_eight,
+        u64,
+    )
 
 ANY_LANGUAGE = cython.declare(u64, layout.ANY_LANGUAGE)
 TAG_BASE = cython.declare(i64, layout.TAG_BASE)
@@ -118,11 +130,12 @@ class Dictionary:
             if self._kept >= hopeless:
                 continue
             length: i64 = 0
-            strangers: i64 = edits * (1 + (self._key[0] >= 0xE0))
+            strangers: i64 = edits
             at = 0
             while self._key[at] >= 0x61 and strangers >= 0:
-                length += self._key[at] & 0xC0 != 0x80
-                strangers -= self._key[at] < 0xC0 and in_word >> (self._key[at] & 63) & 1 == 0
+                ends_letter: flag = self._key[at + 1] & 0xC0 != 0x80
+                length += ends_letter
+                strangers -= ends_letter and in_word >> (self._key[at] & 63) & 1 == 0
                 at += 1
             hopeless = at if strangers < 0 else at + 1
             if strangers >= 0 and self._key[at] == 0 and letters - edits <= length <= letters + edits:
@@ -150,7 +163,9 @@ class Dictionary:
         kept: i64 = header & 15
         at: i64 = self._at + 1
         tag: i64 = self._data[at - 1]
-        _copy_by_eights(self._data, at, self._key, kept, header >> 4)
+        copied: i64
+        for copied in range(0, (header >> 4) + 1, 8):
+            put_eight(self._key, kept + copied, eight_at(self._data, at + copied))
         end: i64 = kept + (header >> 4)
         self._key[end] = self._key[end + 1] = 0
         end += 2 - (tag >> 7)
@@ -357,23 +372,6 @@ class Selector:
     def _reserve(self, count: i64) -> None:
         self._entries = np.empty(3 * count, np.uint64).data
         self._terms = np.empty(count, np.uint32).data
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def _copy_by_eights(source: Bytes, start: i64, target: U8s, at: i64, count: i64) -> i64:
-    """May copy eight bytes too many. Spelt out like this, compilers move each eight at once."""
-    end: i64 = start + count
-    while start <= end:
-        a, b, c, d = source[start], source[start + 1], source[start + 2], source[start + 3]
-        e, f, g, h = source[start + 4], source[start + 5], source[start + 6], source[start + 7]
-        target[at], target[at + 1], target[at + 2], target[at + 3] = a, b, c, d
-        target[at + 4], target[at + 5], target[at + 6], target[at + 7] = e, f, g, h
-        start += 8
-        at += 8
-    return 0
 
 
 @cython.cfunc

@@ -23,16 +23,31 @@ def follow(left: ConstU64s, right: ConstU64s, room: i64 = 0) -> np.ndarray:
     room = max(room, min(len(left), len(right)))
     result = np.empty(room, np.uint64)
     joined: U64s = result.data
+    # Walking both in step would mispredict at every turn. So the next right spans are marked in a small
+    # table, and most left spans are dismissed by one look at it.
+    marks: U32s = np.zeros(1 << 12, np.uint32).data
     count: i64 = 0
     first: i64 = 0
+    marked: i64 = 0
+    marked_to: u64 = 0
     index: i64
+    other: i64
     with cython.nogil:
         for index in range(len(left)):
             span: u64 = left[index]
+            end: u64 = (span >> 12) + (span & 4095)
+            while marked_to <= end and marked < len(right):
+                if marked_to <= span >> 12:
+                    first = marked
+                for other in range(marked, min(marked + 64, len(right))):
+                    marks[(right[other] >> 12) + (right[other] >> 40) * 1567 & 4095] = other + 1
+                marked = min(marked + 64, len(right))
+                marked_to = right[marked - 1] >> 12
+            if marks[end + (span >> 40) * 1567 & 4095] <= first:
+                continue
             while first < len(right) and right[first] <= span | 4095:
                 first += 1
-            end: u64 = (span >> 12) + (span & 4095)
-            other: i64 = first
+            other = first
             while other < len(right) and right[other] >> 12 <= end:
                 width: u64 = (span & 4095) + (right[other] & 4095)
                 if right[other] >> 12 == end and width <= 4095:

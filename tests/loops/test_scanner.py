@@ -4,8 +4,8 @@ from hypothesis import strategies as st
 
 from desktop_search.analysis.folding import key_prefix, plain
 from desktop_search.analysis.tokens import encode, new_scanner, tokenize
-from desktop_search.loops.intern import PADDING, TermTable
-from desktop_search.loops.layout import TAG_BASE
+from desktop_search.loops.intern import TermTable
+from desktop_search.loops.layout import PADDING, TAG_BASE
 from desktop_search.segments.blocks import block_ranges
 from desktop_search.segments.terms import fold_keys
 
