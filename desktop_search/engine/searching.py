@@ -127,10 +127,7 @@ class Searching:
         from desktop_search.search.completion import completions
 
         def complete(searcher: Searcher) -> list[str]:
-            def count(query: str) -> int:
-                return next(searcher.tiers(parse(query), options)).size
-
-            return completions(searcher.expander, text, limit, count)
+            return completions(searcher.expander, text, limit, searcher.matchers(text, options))
 
         options = self.options()
         return self.use(complete) if len(text) <= _LONGEST_COMPLETED else []

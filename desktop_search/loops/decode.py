@@ -67,6 +67,7 @@ class Postings:
     _cells: U64s
     _touched: U32s
     _is_wanted: U8s
+    _usual_spans: np.ndarray
     _spans: U64s
     # The cursor: a place in one list, and the block that it has come to.
     _data: Bytes
@@ -79,7 +80,7 @@ class Postings:
     _positions: i64
     _next_positions: i64
     _columns: U32s  # once unpacked: 128 row gaps, then 128 occurrences, as they are stored
-    _picks: U32s  # the block's wanted postings: row, positions before it, occurrences
+    _picks: U32s  # the block's wanted postings: row << 8 | place in the block
 
     def __init__(
         self, segments: list[ListBytes], first_rows: ConstU32s, owners: ConstU32s, languages: ConstU64s
@@ -91,9 +92,10 @@ class Postings:
         self._cells = np.zeros(len(owners) + 1, np.uint64).data
         self._touched = np.empty(len(owners) + 2, np.uint32).data
         self._is_wanted = np.zeros(len(owners), np.uint8).data
-        self._spans = np.empty(1 << 18, np.uint64).data
+        self._usual_spans = np.empty(1 << 18, np.uint64)
+        self._spans = self._usual_spans.data
         self._columns = np.empty(2 * 128, np.uint32).data
-        self._picks = np.empty(3 * 129, np.uint32).data
+        self._picks = np.empty(129, np.uint32).data
 
     def tally(self, selection: ConstU64s) -> np.ndarray:
         """One cell for each live document that holds any of the selected terms, in no set order."""
@@ -122,7 +124,7 @@ class Postings:
                         self._open(selection[entry + 1], segment)
                         while self._next_block():
                             row: i64 = self._row_before
-                            for index in range(self._unpack(True)):
+                            for index in range(self._unpack(True, True)):
                                 row += columns[index] + 1
                                 document = (
                                     owners[row] if is_for_all or self._languages[row] & languages else dead
@@ -152,12 +154,11 @@ class Postings:
         try:
             count: i64 = self._fill_spans(selection, rows, label)
             if count + 8 <= len(self._spans):
-                return np.array(self._spans[:count])
-            usual: U64s = self._spans
+                return self._usual_spans[:count].copy()
             result = np.empty(count + 8, np.uint64)
             self._spans = result.data
             self._fill_spans(selection, rows, label)
-            self._spans = usual
+            self._spans = self._usual_spans.data
             return result[:count]
         finally:
             for index in range(len(rows)):
@@ -176,7 +177,7 @@ class Postings:
         for entry in range(0, len(selection), 3):
             room += self._open(selection[entry + 1], self._enter(selection[entry] >> 48))
             while self._next_block():
-                for index in range(self._unpack(True)):
+                for index in range(self._unpack(True, True)):
                     position_room += self._columns[128 + index] + 1
         bounds, postings = np.zeros((2, len(ends) + 1), np.uint32), np.empty((2, room + 1), np.uint32)
         gaps = np.empty(position_room, np.uint32)
@@ -194,7 +195,7 @@ class Postings:
             self._open(selection[entry + 1], self._enter(selection[entry] >> 48))
             while self._next_block():
                 total: i64 = 0
-                for index in range(self._unpack(True) * is_placed):
+                for index in range(self._unpack(True, True) * is_placed):
                     total += columns[128 + index] + 1
                 at: i64 = self._positions + (total + 15 >> 4)
                 for index in range(total + 7 >> 3):
@@ -231,7 +232,7 @@ class Postings:
             self._open(selection[3 * entry + 1], self._enter(selection[3 * entry] >> 48))
             while self._next_block():
                 row: i64 = self._row_before
-                for index in range(self._unpack(False)):
+                for index in range(self._unpack(True, False)):
                     row += self._columns[index] + 1
                     counts[entry] += self._owners[row] != len(self._owners)
         return result
@@ -239,10 +240,14 @@ class Postings:
     @cython.cfunc
     @cython.exceptval(-1)
     def _verify(self, selection: ConstU64s, with_positions: flag) -> i64:
+        lists: ListBytes
+        segment: i64 = -1
         entry: i64
         page: i64
         for entry in range(0, len(selection), 3):
-            lists: ListBytes = self._segments[selection[entry] >> 48]
+            if segment != cython.cast(i64, selection[entry] >> 48):
+                segment = selection[entry] >> 48
+                lists = self._segments[segment]
             start: i64 = selection[entry + 1] >> 32 if with_positions else selection[entry + 1] & LOW_HALF
             end: i64 = selection[entry] & LOW_HALF
             for page in range(start >> PAGE_BITS, (end - 1 >> PAGE_BITS) + 1):
@@ -286,23 +291,26 @@ class Postings:
         picked: i64 = 0
         total: i64 = 0
         index: i64
-        for index in range(self._unpack(True)):  # takes no branch on whether a row is wanted
+        for index in range(self._unpack(True, False)):  # takes no branch on whether a row is wanted
             row += self._columns[index] + 1
-            self._picks[picked] = row
-            self._picks[picked + 1] = total
-            self._picks[picked + 2] = self._columns[128 + index] + 1
+            self._picks[picked] = row << 8 | index
+            picked += self._is_wanted[row]
+        if picked == 0:
+            return count
+        for index in range(self._unpack(False, True)):
+            self._columns[index] = total
             total += self._columns[128 + index] + 1
-            picked += 3 * self._is_wanted[row]
         pair: i64 = 0
         pair_at: i64 = self._positions + (total + 15 >> 4)
-        for index in range(0, picked, 3):
-            row = self._picks[index]
+        for index in range(picked):
+            row = self._picks[index] >> 8
+            posting: i64 = self._picks[index] & 255
             if languages != ANY_LANGUAGE and self._languages[row] & languages == 0:
                 continue
-            end: i64 = count + self._picks[index + 2]
+            end: i64 = count + self._columns[128 + posting] + 1
             if end + 8 <= len(self._spans):
-                group: i64 = self._picks[index + 1] >> 3
-                skipped: i64 = self._picks[index + 1] & 7
+                group: i64 = self._columns[posting] >> 3
+                skipped: i64 = self._columns[posting] & 7
                 while pair < group >> 1:
                     pair_at += PAIR_WIDTHS[self._data[self._positions + pair]]
                     pair += 1
@@ -386,14 +394,15 @@ class Postings:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def _unpack(self, with_occurrences: flag) -> i64:
+    def _unpack(self, with_gaps: flag, with_occurrences: flag) -> i64:
         """Unpacks the block's columns. Returns its number of postings."""
         at: i64 = self._groups_at
         index: i64
         for index in range(0, self._count, 8):
             codes: i64 = self._data[at]
             width: i64 = WIDTHS[codes & 15]
-            _get_group(self._data, 8 * (at + 1), width, self._columns, index)
+            if with_gaps:
+                _get_group(self._data, 8 * (at + 1), width, self._columns, index)
             if with_occurrences:
                 second: i64 = at + 1 + (min(8, self._count - index) * width + 7 >> 3)
                 _get_group(self._data, 8 * second, WIDTHS[codes >> 4], self._columns, 128 + index)

@@ -13,7 +13,7 @@ import numpy as np
 from desktop_search.loops.layout import Character
 
 if not cython.compiled:
-    from desktop_search.loops.views import Bytes, U8s, U32s, U64s, eight_at, flag, i64, u64
+    from desktop_search.loops.views import Bytes, U8s, U32s, U64s, flag, i64, u64
 
 GAP = cython.declare(i64, Character.GAP)
 STOP = cython.declare(i64, Character.STOP)
@@ -28,7 +28,6 @@ THOUSANDS = cython.declare(i64, Character.THOUSANDS)
 DOT = cython.declare(i64, Character.DOT)
 LINE_END_HYPHEN = cython.declare(i64, 2)
 LONGEST_JOIN = cython.declare(i64, 64)
-HIGH_BITS = cython.declare(u64, 0x8080808080808080)
 
 
 @cython.cfunc
@@ -61,7 +60,6 @@ class Scanner:
 
     _classify: object
     _classes: U8s
-    _ascii_kinds: Bytes  # with 8 added for a newline
     _text: Bytes  # kept here because a view is a large thing to pass
     _run_starts: U32s
     _run_kinds: U8s
@@ -77,7 +75,6 @@ class Scanner:
         self._classes = np.zeros(0x110000, np.uint8).data
         for point in range(128):
             self._classes[point] = classify(chr(point))
-        self._ascii_kinds = bytes([self._classes[point] & 7 | (point == 10) << 3 for point in range(128)])
         self._reserve(1 << 15)
 
     def scan(self, text: Bytes, max_words: i64 = 1 << 30) -> tuple[memoryview, int, int]:
@@ -127,7 +124,7 @@ class Scanner:
     @cython.exceptval(-1)
     def _find_runs(self, text: Bytes) -> i64:
         """Notes where the kind of character changes. ASCII takes no branch that depends on the text."""
-        ascii_kinds: Bytes = self._ascii_kinds
+        classes: U8s = self._classes
         starts: U32s = self._run_starts
         kinds: U8s = self._run_kinds
         size: i64 = len(text)
@@ -137,25 +134,18 @@ class Scanner:
         after_newline: i64 = 0
         at: i64 = 0
         kind: i64
-        place: i64
         while at < size:
-            end: i64 = at
-            while end + 8 <= size and eight_at(text, end) & HIGH_BITS == 0:
-                end += 8
-            while end < size and text[end] < 0x80:
-                end += 1
-            for place in range(at, end):
-                entry: i64 = ascii_kinds[text[place]]
-                kind = (entry & 7) + (entry >> 3 & after_newline)  # a blank line is a STOP
-                starts[count] = place
+            byte: i64 = text[at]
+            starts[count] = at
+            if byte < 0x80:
+                newline: i64 = byte == 10
+                kind = (classes[byte] & 7) + (newline & after_newline)  # a blank line is a STOP
                 kinds[count] = kind
                 count += kind != previous
-                after_newline = entry >> 3
-                lines += after_newline
-                previous = kind
-            at = end
-            while at < size and text[at] >= 0x80:
-                starts[count] = at
+                lines += newline
+                after_newline = newline
+                at += 1
+            else:
                 kind = self._class_at(at) & 7
                 if kind == MARK:
                     kind = previous if previous else GAP
@@ -164,8 +154,8 @@ class Scanner:
                     count += kind != previous or kind == SINGLE
                 kinds[count - 1] = kind
                 after_newline = 0
-                at += _byte_length(text[at])
-                previous = kind
+                at += _byte_length(byte)
+            previous = kind
         starts[count] = size
         kinds[count] = GAP
         self._lines = lines

@@ -37,6 +37,20 @@ def holding_any(tallies: list[np.ndarray], size: i64) -> np.ndarray:
     return result
 
 
+def having_values(mask: Bytes, values: ConstU64s, wanted: set[int]) -> list[int]:
+    """The documents in the mask that have one of a few well-mixed values."""
+    could_be: U8s = np.zeros(1 << 14, np.uint8).data
+    found = []
+    value: u64
+    document: i64
+    for value in wanted:
+        could_be[value & 0x3FFF] = 1
+    for document in range(len(mask)):
+        if mask[document] & could_be[values[document] & 0x3FFF] and values[document] in wanted:
+            found.append(document)
+    return found
+
+
 @cython.final
 @cython.cclass
 class Scoreboard:

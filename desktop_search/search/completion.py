@@ -12,6 +12,7 @@ from desktop_search.query.filters import FILTER_NAMES, PERIODS
 from desktop_search.query.parser import FIELDS, quoted
 from desktop_search.records.document import Kind
 from desktop_search.search.expansion import Expander
+from desktop_search.search.matchers import Matcher
 from desktop_search.segments.schema import extension_of
 from desktop_search.store.snapshot import Snapshot
 
@@ -19,8 +20,8 @@ _UNFINISHED = re.compile(r'(?:^|(?<=[\s(-]))(?:([a-zA-Z]+):("[^"]*|[^\s"]*)|"?([
 _SIZES = (">1mb", ">100mb", "<100kb")
 
 
-def completions(expander: Expander, text: str, limit: int, count: Callable[[str], int]) -> list[str]:
-    """Whole queries, likeliest first. `count` gives a query's number of full matches."""
+def completions(expander: Expander, text: str, limit: int, matcher_of: Callable[[str], Matcher]) -> list[str]:
+    """Whole queries, likeliest first. `matcher_of` gives what a query's full matches must meet."""
     if not (match := _UNFINISHED.search(text)):
         return []
     key, value, word = match.groups()
@@ -40,14 +41,27 @@ def completions(expander: Expander, text: str, limit: int, count: Callable[[str]
         if key or len(word) < 2
         else [f"{name}:" for name in (*FILTER_NAMES, *FIELDS) if name.startswith(spelling)]
     )
-    # A word is offered only if the query would find more with it than it finds as it stands.
-    least, quote = count(text), '"' * (text[start - 1 : start] == '"')
-    counts = {
-        other: count(text[:start] + other + quote)
+    quote = '"' * (text[start - 1 : start] == '"')
+    matchers = {
+        other: matcher_of(text[:start] + other + quote)
         for _, other in expander.spellings(plain(spelling).encode(), limit + 4)
     }
-    words = sorted((other for other in counts if counts[other] > least), key=lambda other: -counts[other])
+    words = _finding_most(expander.reader.snapshot, matchers, matcher_of(text), limit)
     return [text[:start] + ending for ending in keys + words][:limit]
+
+
+def _finding_most(snapshot: Snapshot, matchers: dict[str, Matcher], typed: Matcher, limit: int) -> list[str]:
+    """Of the words that find more than the query does as it stands. Positions are read only if they matter."""
+    least = np.count_nonzero(typed.match(snapshot.documents))
+    bounds = {
+        word: np.count_nonzero(matcher.bound() & snapshot.documents) for word, matcher in matchers.items()
+    }
+    counts: dict[str, int] = {}
+    for word in sorted(bounds, key=lambda word: -bounds[word]):
+        if bounds[word] <= least or sum(count >= bounds[word] for count in counts.values()) >= limit:
+            break
+        counts[word] = int(np.count_nonzero(matchers[word].match(snapshot.documents)))
+    return sorted((word for word in counts if counts[word] > least), key=lambda word: -counts[word])
 
 
 def _values(snapshot: Snapshot, name: str) -> list[str]:

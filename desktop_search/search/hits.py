@@ -4,6 +4,7 @@ from bisect import bisect_right
 
 import numpy as np
 
+from desktop_search.loops.score import having_values
 from desktop_search.records.document import Kind, Unit
 from desktop_search.records.results import Hit, Match, Order, Snippet
 from desktop_search.segments.schema import sort_key
@@ -94,13 +95,14 @@ def without_copies(snapshot: Snapshot, documents: list[int]) -> list[int]:
 
 
 def attach_copies(snapshot: Snapshot, mask: np.ndarray, documents: list[int], hits: list[Hit]) -> None:
-    digests, matching = snapshot.digests, np.flatnonzero(mask)
+    digests = snapshot.digests.data
     copies: dict[int, list[int]] = {}
-    for other in matching[np.isin(digests[matching], digests[documents]) & (digests[matching] != 0)].tolist():
-        copies.setdefault(int(digests[other]), []).append(other)
+    wanted = {digests[document] for document in documents} - {0}
+    for other in having_values(mask.data.cast("B"), digests, wanted):
+        copies.setdefault(digests[other], []).append(other)
     for document, hit in zip(documents, hits, strict=True):
         places = [
-            snapshot.describe(other) for other in copies.get(int(digests[document]), ()) if other != document
+            snapshot.describe(other) for other in copies.get(digests[document], ()) if other != document
         ]
         hit.copies = tuple(
             sorted(f"{path}/{details.member}" if details.member else path for path, details in places)

@@ -184,12 +184,16 @@ class Checked(Placed):
         super().__init__(inner.reader)
         self._inner = inner
         self._keep = keep
+        self._latest = (b"", NO_SPANS)
 
     def bound(self) -> np.ndarray:
         return self._inner.bound()
 
     def spans(self, rows: np.ndarray) -> np.ndarray:
-        return self._keep(self._inner.spans(rows))
+        spans = self._inner.spans(rows)
+        if self._latest[0] != spans.tobytes():  # matching and scoring ask about the same spans
+            self._latest = (spans.tobytes(), self._keep(spans))
+        return self._latest[1]
 
 
 class Near(Placed):

@@ -2,14 +2,14 @@
 
 import os
 import string
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
 from desktop_search.analysis.forms import WordForms
 from desktop_search.loops.scan import Scanner
 from desktop_search.loops.score import holding_any
-from desktop_search.query.parser import PASTED_WORDS, parse_plain
+from desktop_search.query.parser import PASTED_WORDS, parse, parse_plain
 from desktop_search.query.tree import Not, Phrase, Query, is_filter
 from desktop_search.ranking.scorer import Scorer
 from desktop_search.records.results import Match, Results
@@ -100,6 +100,16 @@ class Searcher:
             if plan.meaning:
                 mask[plan.meaning.related(unlisted, firm.match(self.snapshot.documents))] = True
             yield Tier.of(Match.PARTIAL, plan, mask)
+
+    def matchers(self, text: str, options: Options) -> Callable[[str], Matcher]:
+        """For queries much like `text`, what their full matches must meet. They share the work on its words."""
+        planner = self._planner(parse(text), options)
+
+        def matcher_of(query: str) -> Matcher:
+            clauses = planner.plan(self._as_meant(parse(query), options)).clauses
+            return AllOf([clause.matcher for clause in clauses] or [Mask(~self.snapshot.documents)])
+
+        return matcher_of
 
     def tier_of(self, document: int, query: Query, options: Options) -> Tier:
         """The tier that lists a document, or else the full matches."""

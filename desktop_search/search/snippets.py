@@ -107,12 +107,13 @@ class Snippets:
         """
         if len(spans) > _MOST_CHECKED:
             return spans
-        keep = np.ones(len(spans), bool)
+        keep, scanned = np.ones(len(spans), bool), None
         for index, span in enumerate(spans.tolist()):
             if (position := span >> 12 & POSITION_MASK) < TEXT_POSITIONS:
-                block = self.text.block_at(span >> 40, position)
-                data, first = self.text.read(block), position - block.position
-                self._scanner.scan(data, first + (span & 4095))
+                if (block := self.text.block_at(span >> 40, position)) != scanned:
+                    data, scanned = self.text.read(block), block
+                    self._scanner.scan(data)
+                first = position - block.position
                 bounds = self._scanner.word_bounds(first, first + (span & 4095))
                 keep[index] = not _SPACE.search(data, bounds[0], bounds[-1])
         return spans[keep]
