@@ -18,6 +18,7 @@ CACHE = Path(
 PACKAGES = {
     "code-small": ["golang-1.19-src"],
     "code-large": ["linux-source-6.1"],
+    "code-unseen": ["gcc-12-source"],  # for the final figures only: never tune to it
     "prose-small": ["manpages", "manpages-dev", "perl-doc"],
     "prose-large": ["dict-gcide", "dict-wn", "dict-foldoc"],
     "mixed-small": ["r-doc-pdf", "debian-reference-en", "libreoffice-common"],
@@ -81,8 +82,9 @@ def gcide_paragraphs() -> list[str]:
 
 def _prepare(name: str, unpacked: Path, made: Path) -> None:
     files = [Path(path) for path in files_of(unpacked)]
-    if name == "code-large":
-        with tarfile.open(next(path for path in files if path.name.endswith(".tar.xz"))) as archive:
+    if name in ("code-large", "code-unseen"):
+        archives = [path for path in files if path.name.endswith(".tar.xz")]
+        with tarfile.open(max(archives, key=os.path.getsize)) as archive:
             archive.extractall(made, filter="tar")
     elif name == "code-small":
         sources = [path for path in files if path.suffix in (".go", ".s", ".c", ".h")]

@@ -93,7 +93,8 @@ def _why_not_indexed(
         return Verdict(
             False, f"{name} is outside every indexed folder: add {folder}.", Remedy.ADD_FOLDER, folder
         )
-    if excluded := Rules(settings.exclude, home.own_paths()).first_excluded(root, path, is_folder):
+    rules = Rules(settings.exclude, home.own_paths())
+    if excluded := rules.first_excluded(root, path, is_folder):
         place, rule = excluded
         subject = name if place == path else f"{name} lies in {place}, which"
         if place in home.own_paths():
@@ -123,7 +124,7 @@ def _why_not_indexed(
     if not stat.S_ISREG(status.st_mode):
         return Verdict(False, f"{name} is a pipe, socket or device, and only ordinary files are indexed.")
     stamps = snapshot.column("stamp")[rows]
-    if fingerprint(status) in stamps.tolist() or (
+    if any(rules.agree(stamp, fingerprint(status)) for stamp in stamps.tolist()) or (
         len(stamps) and not stamps.any() and problems_of(snapshot, rows)
     ):
         return None

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase, translate
 
 from pathspec import GitIgnoreSpec, PathSpec
+from xxhash import xxh3_64_intdigest
 
 from desktop_search.errors import SettingError
 
@@ -76,6 +77,9 @@ class Rules:
             )
         except (ValueError, re.error) as error:
             raise SettingError(f"An exclusion is not a valid gitignore pattern: {error}") from None
+        self.digest = xxh3_64_intdigest(ascii(self._patterns).encode()) & ~1
+        """Mixed into the fingerprint of a file that lost members to the patterns, so that other patterns have
+        it read again."""
         self._own_paths = frozenset(own_paths)
         self._files = _NameRules(_FILE_RULES)
         self._folders = _NameRules(_FOLDER_RULES)
@@ -114,6 +118,18 @@ class Rules:
         is_mail = folders[-1:] in (["cur"], ["new"])
         folders = folders[:-2] if is_mail else folders
         return bool(self._files.reason(name)) or any(map(self._folders.reason, folders))
+
+    def excludes_member(self, root: str, path: str, member: str) -> bool:
+        """The user's patterns see an archive or a message as a folder."""
+        names = member.replace("\\", "/").split("/") if self._patterns else []
+        return any(
+            self._user_verdict(root, os.sep.join([path, *names[:count]]), count < len(names))
+            for count in range(1, len(names) + 1)
+        )
+
+    def agree(self, stored: int, present: int) -> bool:
+        """Whether a stored fingerprint is the present one, with or without our `digest` in it."""
+        return stored ^ present in (0, self.digest)
 
     def _user_verdict(self, root: str, path: str, is_folder: bool) -> str | None:
         """The excluding rule, "" if a `!` pattern includes the path, None if no pattern speaks of it."""

@@ -12,7 +12,7 @@ from desktop_search.errors import IndexingError
 from desktop_search.indexing.backlog import Backlog
 from desktop_search.indexing.jobs import FileTask, Job, MergeJob, ReadJob, ReadResult
 from desktop_search.indexing.merging import ERASE_REPLACED_WITHIN, choose_merge
-from desktop_search.indexing.plan import Scope, replaced_rows, resume_points
+from desktop_search.indexing.plan import EXCLUSIONS, Scope, replaced_rows, resume_points
 from desktop_search.indexing.pool import Death, Pool
 from desktop_search.store.directory import new_batch
 from desktop_search.store.manifest import SegmentEntry
@@ -189,7 +189,14 @@ class Dispatcher:
         memory = max(_LEAST_BUILDING_MEMORY, _BUILDING_MEMORY // max(2, self._cores))
         resumes = resume_points(self._writer.snapshot, tasks, for_ocr=ocr_threads > 0)
         job = ReadJob(
-            self._writer.directory.root, new_batch(), tasks, resumes, memory, ocr_threads=ocr_threads
+            self._writer.directory.root,
+            new_batch(),
+            tasks,
+            resumes,
+            memory,
+            ocr_threads=ocr_threads,
+            root=root,
+            exclude=self._writer.snapshot.manifest.notes.get(EXCLUSIONS, ()),
         )
         self.readings[job.batch] = Reading(root, job, is_fresh)
         self._busy_paths.update(task.path for task in tasks)

@@ -1,5 +1,6 @@
 """The messages between the indexer and its workers."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -39,6 +40,9 @@ class ReadJob:
     """No file is begun after this long, so that results show early."""
     ocr_threads: int = 0
     """Zero for no OCR."""
+    root: str = ""
+    exclude: Sequence[str] = ()
+    """The user's patterns, which hold below `root`."""
 
     @property
     def is_idle_work(self) -> bool:

@@ -15,6 +15,8 @@ from desktop_search.indexing.reading import every_reader
 from desktop_search.segments.schema import ANALYZER, BLOCK_COLUMNS, Role, label_key, path_key
 from desktop_search.store.snapshot import Snapshot
 
+EXCLUSIONS = "exclusions"
+"""The manifest's note of the patterns that the index obeys."""
 _STEP_FILES = 1000
 
 
@@ -65,7 +67,7 @@ class Scan:
         return [
             FileTask(path, status.st_size)
             for (path, status), stamp in zip(found, known.tolist(), strict=True)
-            if stamp != fingerprint(status) or path in self._forced
+            if not self.walk.rules.agree(stamp, fingerprint(status)) or path in self._forced
         ]
 
     def mark_seen(self, paths: list[str]) -> np.ndarray:

@@ -5,6 +5,7 @@ import os
 import stat
 import time
 from collections.abc import Callable
+from functools import partial
 from typing import BinaryIO
 
 import numpy as np
@@ -47,7 +48,9 @@ class BatchReader:
         self._directory = directory
         self._beat = beat
         self._last_beat = (Heartbeat(), time.monotonic())
-        self._is_private = Rules().is_private_member
+        self._rules = Rules(job.exclude)
+        self._salt = 0
+        """The rules' digest, once they have left out a member of the file being read."""
         self._result = ReadResult()
         self._builder = self._new_builder()
 
@@ -95,11 +98,12 @@ class BatchReader:
             stamp = fingerprint(status) if error.errno == errno.EACCES and os.name != "nt" else 0
             self._add_name(source, f"unreadable: {error.strerror}", stamp)
             return
+        self._salt = 0
         with stream:
             self._add_documents(source, stream)
             after = os.fstat(stream.fileno())
         if fingerprint(after) == fingerprint(status) and not _may_change_unseen(status):
-            self._builder.stamp(fingerprint(status))
+            self._builder.stamp(fingerprint(status) ^ self._salt)
         else:
             self._result.unsettled.append(task.path)
 
@@ -111,7 +115,8 @@ class BatchReader:
     def _add_documents(self, source: Source, stream: BinaryIO) -> None:
         start, prefix = 0, _PrefixDigest(stream, self._report)
         if resume := self._job.resumes.get(source.path):
-            if prefix.up_to(resume.offset) == resume.digest:
+            if self._rules.agree(resume.digest, digest := prefix.up_to(resume.offset)):
+                self._salt = resume.digest ^ digest
                 start, _, source.sequence, source.position, source.line, source.page = resume
                 self._result.kept_rows[source.path] = resume.sequence
             else:
@@ -122,7 +127,7 @@ class BatchReader:
             name,
             stream,
             start=start,
-            is_private=self._is_private,
+            is_private=partial(self._is_left_out, source.path),
             on_slow=self._report,
             recognize=self._recognize,
         ):
@@ -131,12 +136,18 @@ class BatchReader:
                 if self._builder.peak_bytes > self._job.memory:
                     self._flush()
             if document.resume_at and document.resume_at >= _RESUMABLE_FROM:
-                self._builder.add(source, document, prefix.up_to(document.resume_at))
+                self._builder.add(source, document, prefix.up_to(document.resume_at) ^ self._salt)
             else:
                 document.resume_at = None
                 self._builder.add(source, document)
         if start:  # the file's first row was kept, so this one carries its new size and time
             self._builder.add(source, Document(continues=True, reader=every_reader()))
+
+    def _is_left_out(self, path: str, member: str) -> bool:
+        if self._rules.excludes_member(self._job.root, path, member):
+            self._salt = self._rules.digest
+            return True
+        return self._rules.is_private_member(member)
 
     def _new_builder(self) -> SegmentBuilder:
         return SegmentBuilder(user_languages(), self._job.memory // 10)

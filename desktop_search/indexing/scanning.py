@@ -13,7 +13,7 @@ from desktop_search.folders.walk import Walk
 from desktop_search.indexing.backlog import FRESH_FILES, Backlog
 from desktop_search.indexing.dispatch import Dispatcher, Reading
 from desktop_search.indexing.merging import ERASE_DELETED_WITHIN
-from desktop_search.indexing.plan import Scan, Scope
+from desktop_search.indexing.plan import EXCLUSIONS, Scan, Scope
 from desktop_search.indexing.presence import observe
 from desktop_search.indexing.root import Root
 from desktop_search.settings.values import Settings
@@ -76,9 +76,8 @@ class Scanning:
             if settings.exclude != old.exclude or any(other in Scope([path]) for other in changed):
                 self.restart(path)
         self.roots = {path: self.roots.get(path) or Root(path, self._wake) for path in settings.folders}
-        if self.records.keys() - self.roots.keys() or self._writer.snapshot.manifest.notes.get(
-            "exclude", []
-        ) != list(settings.exclude):
+        obeyed = self._writer.snapshot.manifest.notes.get(EXCLUSIONS, [])
+        if self.records.keys() - self.roots.keys() or obeyed != list(settings.exclude):
             self._erase_unwanted()
         self.check_presence()
 
@@ -171,14 +170,15 @@ class Scanning:
         unwanted = snapshot.in_folders(
             lambda folder: not (root := innermost(folder, walks)) or not walks[root].enters(folder)
         )
-        if self._settings.exclude or snapshot.manifest.notes.get("exclude"):
+        if self._settings.exclude or snapshot.manifest.notes.get(EXCLUSIONS):
             for row in np.flatnonzero(~unwanted).tolist():
                 path, details = snapshot.describe(row)
-                unwanted[row] = (
-                    self._rules.for_entry(innermost(path, walks) or "", path, details.name, False) is not None
+                root = innermost(path, walks) or ""
+                unwanted[row] = self._rules.for_entry(root, path, details.name, False) is not None or bool(
+                    details.member and self._rules.excludes_member(root, path, details.member)
                 )
         records = {path: record for path, record in self.records.items() if path in self.roots}
-        self._writer.commit((), unwanted, time.time(), records, {"exclude": list(self._settings.exclude)})
+        self._writer.commit((), unwanted, time.time(), records, {EXCLUSIONS: list(self._settings.exclude)})
 
     def _finish(self, scan: Scan) -> None:
         path = scan.walk.root

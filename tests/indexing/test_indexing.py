@@ -248,6 +248,26 @@ def test_including_a_folder_does_not_include_its_secrets(engine, folder):
     assert found(engine, "okapi") == ["a.txt"]
 
 
+@pytest.mark.parametrize("pattern", ["*.bak", "drafts/", "/old.zip/drafts", "{folder}/old.zip/drafts"])
+def test_exclusions_reach_into_archives_and_can_be_lifted(engine, home, folder, pattern):
+    with zipfile.ZipFile(folder / "old.zip", "w") as archive:
+        archive.writestr("drafts/a.bak", "heron xylophonist")
+        archive.writestr("b.txt", "heron")
+    engine.add_folder(folder)
+
+    engine.configure("exclude", [pattern.format(folder=folder)])
+    assert b"xylophon" not in bytes_on_disk(home)
+    engine.index()
+    generation = engine.generation()
+    engine.index()
+    assert (found(engine, "heron"), engine.generation()) == (["b.txt"], generation)
+    assert engine.why(folder / "old.zip").is_found
+
+    engine.configure("exclude", [])
+    engine.index()
+    assert found(engine, "heron") == ["a.bak", "b.txt"]
+
+
 @pytest.mark.parametrize("how", ["remove", "exclude", "delete"])
 def test_erasure_leaves_no_trace(engine, home, folder, how):
     write_files(
