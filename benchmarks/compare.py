@@ -13,7 +13,15 @@ from statistics import fmean, median
 from benchmarks import queries
 from benchmarks.corpora import CACHE, PACKAGES, corpus, files_of
 from benchmarks.engines import PEERS, our_query, recoll_command
-from benchmarks.measuring import COMMAND, home_environment, megabytes, run_process, side_by_side, warm_cache
+from benchmarks.measuring import (
+    COMMAND,
+    home_environment,
+    megabytes,
+    rounded,
+    run_process,
+    side_by_side,
+    warm_cache,
+)
 from desktop_search import Engine
 
 Table = dict[str, dict[str, float]]
@@ -111,12 +119,7 @@ def print_table(name: str, table: Table) -> None:
     engines = list(dict.fromkeys(engine for row in table.values() for engine in row))
     print(f"\n| {name} | {' | '.join(engines)} | best peer / ours |\n|---|{'---:|' * (len(engines) + 1)}")
     for label, row in table.items():
-        cells = [
-            f"{row[engine]:,.{0 if row[engine] >= 100 else 1 if row[engine] >= 10 else 2}f}"
-            if engine in row
-            else ""
-            for engine in engines
-        ]
+        cells = [rounded(row[engine]) if engine in row else "" for engine in engines]
         peers = [
             value
             for engine, value in row.items()

@@ -2,6 +2,7 @@
 
 import gzip
 import os
+import random
 import re
 import shutil
 import subprocess
@@ -29,6 +30,7 @@ PACKAGES = {
         "libreoffice-common",
     ],
 }
+SHUFFLED = {"hundred-thousand": 100_000, "million": 1_000_000}
 DOCUMENT_SUFFIXES = {
     ".pdf",
     ".html",
@@ -50,17 +52,11 @@ def corpus(name: str) -> Path:
     if not folder.exists():
         CACHE.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=CACHE) as scratch:
-            unpacked, made = Path(scratch, "unpacked"), Path(scratch, "made")
-            subprocess.run(
-                ["apt-get", "download", "-qq", *PACKAGES[name]],
-                cwd=scratch,
-                check=True,
-                stderr=subprocess.DEVNULL,
-            )
-            for package in Path(scratch).glob("*.deb"):
-                subprocess.run(["dpkg-deb", "-x", package, unpacked], check=True)
-            made.mkdir()
-            _prepare(name, unpacked, made)
+            (made := Path(scratch, "made")).mkdir()
+            if name in SHUFFLED:
+                _shuffle(SHUFFLED[name], made)
+            else:
+                _prepare(name, _unpack(PACKAGES[name], Path(scratch)), made)
             made.rename(folder)
     return folder
 
@@ -78,6 +74,28 @@ def read_text(path: str) -> str:
 def gcide_paragraphs() -> list[str]:
     text = "\n\n".join(read_text(path) for path in files_of(corpus("prose-large") / "gcide"))
     return [paragraph for paragraph in re.split(r"\n\s*\n", text) if paragraph.strip()]
+
+
+def _unpack(packages: list[str], scratch: Path) -> Path:
+    subprocess.run(
+        ["apt-get", "download", "-qq", *packages], cwd=scratch, check=True, stderr=subprocess.DEVNULL
+    )
+    for package in scratch.glob("*.deb"):
+        subprocess.run(["dpkg-deb", "-x", package, scratch / "unpacked"], check=True)
+    return scratch / "unpacked"
+
+
+def _shuffle(count: int, made: Path) -> None:
+    """Twenty folders of files that hold the first 2,000 characters of others, with their lines shuffled."""
+    sources = files_of(corpus("code-large")) + files_of(corpus("prose-large"))
+    texts, chance = [re.findall(r"[^\n]*\n", read_text(path)[:2000]) for path in sources], random.Random(0)
+    for number in range(count):
+        top, place = divmod(number, count // 20)
+        folder, lines = made / str(top) / str(place // 100), texts[number % len(texts)]
+        if number % 100 == 0:
+            folder.mkdir(parents=True)
+        name = f"{number % 100}-{os.path.basename(sources[number % len(texts)])}"
+        (folder / name).write_text("".join(chance.sample(lines, len(lines))), "utf-8")
 
 
 def _prepare(name: str, unpacked: Path, made: Path) -> None:

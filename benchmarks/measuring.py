@@ -76,3 +76,7 @@ def warm_cache(paths: Iterable[str]) -> None:
     for path in paths:
         Path(path).read_bytes()
     os.sync()
+
+
+def rounded(value: float) -> str:
+    return f"{value:,.{0 if value >= 100 else 1 if value >= 10 else 2}f}"

@@ -1,6 +1,6 @@
 """Times the readers.
 
-python -m benchmarks.readers large FOLDER     makes four large files there (2.6 GB) and indexes each
+python -m benchmarks.readers large FOLDER     makes four kinds of file there, at two sizes (2.8 GB)
 python -m benchmarks.readers folder FOLDER    reads every file in a folder, and sums by reader
 """
 
@@ -32,7 +32,7 @@ def sentences(count: int, seed: int = 0) -> list[str]:
     return [" ".join(drawn[start : start + 10]) for start in range(0, len(drawn), 10)]
 
 
-def write_pdf(path: Path, pages: int = 2000) -> None:
+def write_pdf(path: Path, pages: int) -> None:
     lines = [*sentences(50 * pages - 1), LAST_WORD]
     kids = " ".join(f"{4 + 2 * page} 0 R" for page in range(pages))
     objects = [
@@ -57,7 +57,7 @@ def write_pdf(path: Path, pages: int = 2000) -> None:
         file.write(table + trailer)
 
 
-def write_xlsx(path: Path, cells: int = 1_000_000) -> None:
+def write_xlsx(path: Path, cells: int) -> None:
     workbook = office_oxide.XlsxWriter()
     sheet = workbook.add_sheet("Ledger")
     for row, sentence in enumerate(sentences(cells // 10)):
@@ -67,7 +67,7 @@ def write_xlsx(path: Path, cells: int = 1_000_000) -> None:
     workbook.save(path)
 
 
-def write_log(path: Path, size: int = 500 * MEGABYTE) -> None:
+def write_log(path: Path, size: int) -> None:
     lines = sentences(10_007)
     with path.open("wb") as file:
         batch = 0
@@ -79,7 +79,7 @@ def write_log(path: Path, size: int = 500 * MEGABYTE) -> None:
         file.write(f"{LAST_WORD}\n".encode())
 
 
-def write_mbox(path: Path, size: int = 2000 * MEGABYTE) -> None:
+def write_mbox(path: Path, size: int) -> None:
     """Like a real mailbox, most messages are short and most bytes are attachments."""
     chance, lines = random.Random(0), sentences(10_000)
     picture = base64.encodebytes(b"\xff\xd8\xff" + chance.randbytes(300_000)).decode()
@@ -108,18 +108,19 @@ def write_mbox(path: Path, size: int = 2000 * MEGABYTE) -> None:
 
 
 def large_files(folder: Path) -> Iterator[Path]:
-    """The four large files, made unless they are already there. Each ends in `LAST_WORD`."""
+    """Each kind at a tenth of its size and then whole, made unless it is there. Each ends in `LAST_WORD`."""
     folder.mkdir(parents=True, exist_ok=True)
     writers = {
-        "book.pdf": write_pdf,
-        "ledger.xlsx": write_xlsx,
-        "server.log": write_log,
-        "inbox.mbox": write_mbox,
+        "book.pdf": (write_pdf, 2000),
+        "ledger.xlsx": (write_xlsx, 1_000_000),
+        "server.log": (write_log, 500 * MEGABYTE),
+        "inbox.mbox": (write_mbox, 2000 * MEGABYTE),
     }
-    for name, write in writers.items():
-        if not (folder / name).exists():
-            write(folder / name)
-        yield folder / name
+    for name, (write, size) in writers.items():
+        for path, share in ((folder / f"tenth-{name}", 10), (folder / name, 1)):
+            if not path.exists():
+                write(path, size // share)
+            yield path
 
 
 def time_file(path: Path) -> tuple[float, float, bool]:

@@ -18,7 +18,7 @@ from desktop_search.store.directory import new_batch
 from desktop_search.store.manifest import SegmentEntry
 from desktop_search.store.writer import StoreWriter
 
-_BUILDING_MEMORY = 180 << 20
+_BUILDING_MEMORY = 170 << 20
 """For all the workers together."""
 _LEAST_BUILDING_MEMORY = 32 << 20
 _MOST_UNEXPLAINED_DEATHS = 8

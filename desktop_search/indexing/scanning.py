@@ -21,7 +21,7 @@ from desktop_search.store.manifest import FolderRecord
 from desktop_search.store.snapshot import innermost
 from desktop_search.store.writer import StoreWriter
 
-_MOST_QUEUED = 200_000
+_MOST_QUEUED = 100_000
 """A walk waits beyond this, so that memory does not grow with the number of files."""
 
 

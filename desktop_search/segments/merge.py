@@ -22,6 +22,7 @@ from desktop_search.segments.terms import Keys, list_sizes, starts_from_ends
 
 _STRETCH_TERMS = 1 << 15
 _BATCH_BYTES = 1 << 20
+_BATCHES_IN_MEMORY = 8
 _DROPPED = np.iinfo(np.uint32).max
 
 
@@ -61,9 +62,10 @@ class _TermMerger:
     def _merged_postings(self) -> Iterator[np.ndarray]:
         for firsts, lasts in pairwise(self._stretch_bounds()):
             if firsts != lasts:
-                yield from self._merge_stretch(firsts, lasts)
-                for segment in self._segments:
-                    segment.release_pages()
+                for number, data in enumerate(self._merge_stretch(firsts, lasts)):
+                    yield data
+                    if number % _BATCHES_IN_MEMORY == 0:
+                        _release_pages(self._segments)
         yield self._packer.last_bytes()
 
     def _stretch_bounds(self) -> Iterator[list[int]]:
@@ -119,6 +121,11 @@ def _batch_bounds(sizes: np.ndarray, starts_term: np.ndarray) -> list[int]:
     return bounds
 
 
+def _release_pages(segments: Sequence[Segment]) -> None:
+    for segment in segments:
+        segment.release_pages()
+
+
 def _write_rows(writer: SectionWriter, segments: Sequence[Segment], live: Sequence[np.ndarray]) -> None:
     def kept(name: str, masks: Sequence[np.ndarray]) -> list[np.ndarray]:
         return [segment[name][mask] for segment, mask in zip(segments, masks, strict=True)]
@@ -129,6 +136,7 @@ def _write_rows(writer: SectionWriter, segments: Sequence[Segment], live: Sequen
 
     for name in sorted(ROW_TYPES.keys() - {"folder"}):
         writer.add(name, np.concatenate(kept(name, live)))
+        _release_pages(segments)
     folders: dict[str, int] = {}
     folder_numbers = [
         folders.setdefault(segment.folders[number], len(folders))
