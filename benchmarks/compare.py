@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -23,6 +24,7 @@ from benchmarks.measuring import (
     warm_cache,
 )
 from desktop_search import Engine
+from desktop_search.child import WORKER_ENVIRONMENT
 
 Table = dict[str, dict[str, float]]
 """By row and engine. Lower is better in every row."""
@@ -44,7 +46,10 @@ def compare_indexing(folder: Path, scratch: Path, peers: list[str]) -> Table:
         for row, value in zip(table.values(), (wall, peak, megabytes(scratch / name)), strict=True):
             row[name] = value
     for name in ("ours", "tantivy") if "tantivy" in peers else ():
-        printed = subprocess.check_output([*_BUILD, name, folder, scratch / "decoded", "decoded"])
+        printed = subprocess.check_output(
+            [*_BUILD, name, folder, scratch / "decoded", "decoded"],
+            env=os.environ | (WORKER_ENVIRONMENT if name == "ours" else {}),
+        )
         table.setdefault("decoded text to index, s", {})[name] = float(printed)
         shutil.rmtree(scratch / "decoded")
     return table

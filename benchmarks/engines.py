@@ -160,7 +160,7 @@ def build_ours_from_text(texts: Sequence[tuple[str, str]], folder: Path) -> None
     def build() -> None:
         while taken.value < len(texts):
             builder = SegmentBuilder(0, 9 << 20)
-            while builder.peak_bytes < 90 << 20 and taken.value < len(texts):
+            while builder.peak_bytes < 85 << 20 and taken.value < len(texts):
                 with taken.get_lock():
                     first, taken.value = taken.value, taken.value + 16
                 for path, text in texts[first : first + 16]:

@@ -18,7 +18,7 @@ from typing import Any, BinaryIO
 FROZEN_FLAG = "--child-process"
 """A bundled app has no interpreter to start, so it runs itself with this."""
 # One thread for NumPy, and glibc keeps large freed arrays for the next segment instead of zeroing new ones.
-_ENVIRONMENT = {
+WORKER_ENVIRONMENT = {
     "OPENBLAS_NUM_THREADS": "1",
     "MALLOC_MMAP_THRESHOLD_": "33554432",
     "MALLOC_TRIM_THRESHOLD_": "50331648",
@@ -43,7 +43,7 @@ class Child:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,  # libraries print pieces of the files that they fail on
-            env=os.environ | _ENVIRONMENT,
+            env=os.environ | WORKER_ENVIRONMENT,
             start_new_session=True,
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )

@@ -233,15 +233,11 @@ class Dictionary:
     @cython.cfunc
     @cython.exceptval(check=False)
     def _first_stem(self, stem: u64) -> i64:
-        """Hashes are spread evenly, so each tells how far off the stem should be. It gallops the rest."""
+        """Hashes are spread evenly, so it starts where the stem should be and gallops from there."""
         size: i64 = len(self._stems)
-        wanted: i64 = stem >> 32 - TERM_BITS
-        low: i64 = wanted * size >> 32
-        for _ in range(2 if size else 0):
-            low += (wanted - cython.cast(i64, self._stems[low] >> 32)) * size >> 32
-            low = max(0, min(low, size - 1))
+        low: i64 = (stem >> 32 - TERM_BITS) * size >> 32
         high: i64 = low
-        stride: i64 = 2
+        stride: i64 = 32
         while low > 0 and self._stems[low - 1] >> TERM_BITS >= stem:
             high = low
             low = max(0, low - stride)

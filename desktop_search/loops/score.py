@@ -1,6 +1,8 @@
 # cython: boundscheck=False, wraparound=False, initializedcheck=False, cdivision=True
 """Adds up words' scores by document, and picks the best documents."""
 
+from collections.abc import Iterable
+
 import cython
 import numpy as np
 
@@ -24,8 +26,8 @@ EVERY_NIBBLE = cython.declare(u64, 0x0F0F0F0F0F0F0F0F)
 EVERY_BYTE = cython.declare(u64, 0x0101010101010101)
 
 
-def holding_any(tallies: list[np.ndarray], size: i64) -> np.ndarray:
-    """A mask of the documents that are in any of the tallies."""
+def holding_any(tallies: Iterable[np.ndarray], size: i64) -> np.ndarray:
+    """A mask of the documents that are in any of the tallies, or arrays of spans."""
     result = np.zeros(size, np.bool_)
     mask: U8s = result.data.cast("B")
     cells: ConstU64s

@@ -4,7 +4,7 @@ Every matcher has a cheap `bound`, which needs no positions and may hold too man
 read only for the documents that are still possible once every bound has been applied.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -61,26 +61,26 @@ class Placed(Matcher):
     def match(self, within: np.ndarray) -> np.ndarray:
         if self.is_exact:
             return super().match(within)
-        return holding_any([self._tally_spans(within)], len(within))
+        return holding_any(self._spans_within(within), len(within))
 
     @property
     def cells(self) -> np.ndarray:
         """Its tally, as if it were a word."""
         if self._cells is None:
-            self._cells = self._tally_spans(self.reader.snapshot.documents)
+            tallies = [NO_SPANS]
+            for spans in self._spans_within(self.reader.snapshot.documents):
+                if len(documents := spans >> np.uint64(40)):
+                    ends = np.append(np.flatnonzero(documents[1:] != documents[:-1]), len(documents) - 1)
+                    counts = (ends - np.append(-1, ends[:-1])).astype(np.uint64)
+                    tallies.append(documents[ends] << np.uint64(40) | _TEXT_FLAGS | counts)
+            self._cells = np.concatenate(tallies)
         return self._cells
 
-    def _tally_spans(self, within: np.ndarray) -> np.ndarray:
+    def _spans_within(self, within: np.ndarray) -> Iterator[np.ndarray]:
         is_few = np.count_nonzero(within) <= _FEW
         candidates = np.flatnonzero(within if is_few else within & self.bound()).astype(np.uint32)
-        tallies = [NO_SPANS]
         for first in range(0, len(candidates), _DOCUMENTS_AT_ONCE):
-            rows = self.reader.snapshot.rows_of(candidates[first : first + _DOCUMENTS_AT_ONCE])
-            if len(documents := self.spans(rows) >> np.uint64(40)):
-                ends = np.append(np.flatnonzero(documents[1:] != documents[:-1]), len(documents) - 1)
-                counts = (ends - np.append(-1, ends[:-1])).astype(np.uint64)
-                tallies.append(documents[ends] << np.uint64(40) | _TEXT_FLAGS | counts)
-        return np.concatenate(tallies)
+            yield self.spans(self.reader.snapshot.rows_of(candidates[first : first + _DOCUMENTS_AT_ONCE]))
 
 
 class Term(Placed):
