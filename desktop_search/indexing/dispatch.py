@@ -118,7 +118,8 @@ class Dispatcher:
             if not sources and not only_erase:
                 files = self._writer.snapshot.files
                 outdated = [entry for entry in entries if files[entry.name].is_outdated]
-                sources = outdated[:1] or choose_merge(entries, is_busy)
+                # One at a time, since each is converted in memory.
+                sources = ([] if merging else outdated[:1]) if outdated else choose_merge(entries, is_busy)
             if not sources:
                 break
             self._pool.start(MergeJob(self._writer.directory.root, new_batch(), sources))

@@ -18,6 +18,7 @@ if not cython.compiled:
         Bytes,
         ConstU32s,
         ConstU64s,
+        Table,
         U8s,
         U32s,
         U64s,
@@ -34,8 +35,8 @@ FIRST_REPEATING_FIELD = cython.declare(i64, layout.Field.HEADING)
 TAG_BASE = cython.declare(i64, layout.TAG_BASE)
 SUMMED = cython.declare(i64, layout.SUMMED)
 PAGE_BITS = cython.declare(i64, layout.PAGE_BITS)
-WIDTHS = cython.declare(Bytes, layout.WIDTHS)
-PAIR_WIDTHS = cython.declare(Bytes, bytes([high + low for high in layout.WIDTHS for low in layout.WIDTHS]))
+WIDTHS = cython.declare(Table, layout.WIDTHS)
+PAIR_WIDTHS = cython.declare(Table, bytes([high + low for high in layout.WIDTHS for low in layout.WIDTHS]))
 LOW_HALF = cython.declare(u64, 0xFFFFFFFF)
 ONE = cython.declare(u64, 1)
 

@@ -20,11 +20,12 @@ from desktop_search.loops import layout
 from desktop_search.loops.invert import PostingLists
 
 if not cython.compiled:
-    from desktop_search.loops.views import Bytes, ConstU32s, U8s, U32s, i64, put_eight, u64
+    from desktop_search.loops.views import Bytes, ConstU32s, Table, U8s, U32s, i64, put_eight, u64
 
-WIDTHS = cython.declare(Bytes, layout.WIDTHS)
+WIDTHS = cython.declare(Table, layout.WIDTHS)
 CODES = cython.declare(
-    Bytes, np.searchsorted(1 << np.array(list(layout.WIDTHS)), np.arange(4097), "right").astype(np.uint8).data
+    Table,
+    np.searchsorted(1 << np.array(list(layout.WIDTHS)), np.arange(4097), "right").astype("u1").tobytes(),
 )
 """For a group whose widest value is up to 4,096."""
 PADDING = cython.declare(i64, len(layout.PADDING))

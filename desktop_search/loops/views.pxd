@@ -4,6 +4,7 @@ ctypedef bint flag
 ctypedef long long i64
 ctypedef unsigned long long u64
 ctypedef const unsigned char[::1] Bytes
+ctypedef const unsigned char[::1] Table
 ctypedef unsigned char[::1] U8s
 ctypedef unsigned int[::1] U32s
 ctypedef unsigned long long[::1] U64s

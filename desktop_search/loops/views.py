@@ -9,6 +9,7 @@ from typing import Any, TypeAlias
 flag: TypeAlias = bool
 i64: TypeAlias = int
 u64: TypeAlias = int
+Table: TypeAlias = bytes
 Bytes: TypeAlias = "bytes | bytearray | memoryview[int]"
 U8s: TypeAlias = "memoryview[int]"
 U32s: TypeAlias = "memoryview[int]"

@@ -51,7 +51,7 @@ def completions(expander: Expander, text: str, limit: int, matcher_of: Callable[
 
 
 def _finding_most(snapshot: Snapshot, matchers: dict[str, Matcher], typed: Matcher, limit: int) -> list[str]:
-    """Of the words that find more than the query does as it stands. Positions are read only if they matter."""
+    """Of the words that find more than the query as it stands. Positions are read only if they matter."""
     least = np.count_nonzero(typed.match(snapshot.documents))
     bounds = {
         word: np.count_nonzero(matcher.bound() & snapshot.documents) for word, matcher in matchers.items()

@@ -102,7 +102,7 @@ class Searcher:
             yield Tier.of(Match.PARTIAL, plan, mask)
 
     def matchers(self, text: str, options: Options) -> Callable[[str], Matcher]:
-        """For queries much like `text`, what their full matches must meet. They share the work on its words."""
+        """For queries much like `text`, what their full matches must meet. They share its words' work."""
         planner = self._planner(parse(text), options)
 
         def matcher_of(query: str) -> Matcher:
