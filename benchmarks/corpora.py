@@ -6,7 +6,6 @@ import random
 import re
 import shutil
 import subprocess
-import tarfile
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -19,7 +18,9 @@ CACHE = Path(
 PACKAGES = {
     "code-small": ["golang-1.19-src"],
     "code-large": ["linux-source-6.1"],
-    "code-unseen": ["gcc-12-source"],  # for the final figures only: never tune to it
+    "code-many": ["gcc-12-source"],
+    # For the final figures only: once something is tuned to it, replace it.
+    "unseen": ["glibc-source", "binutils-source", "libboost1.81-dev", "rust-src", "openjdk-17-source"],
     "prose-small": ["manpages", "manpages-dev", "perl-doc"],
     "prose-large": ["dict-gcide", "dict-wn", "dict-foldoc"],
     "mixed-small": ["r-doc-pdf", "debian-reference-en", "libreoffice-common"],
@@ -100,10 +101,15 @@ def _shuffle(count: int, made: Path) -> None:
 
 def _prepare(name: str, unpacked: Path, made: Path) -> None:
     files = [Path(path) for path in files_of(unpacked)]
-    if name in ("code-large", "code-unseen"):
-        archives = [path for path in files if path.name.endswith(".tar.xz")]
-        with tarfile.open(max(archives, key=os.path.getsize)) as archive:
-            archive.extractall(made, filter="tar")
+    if name in ("code-large", "code-many"):
+        subprocess.run(["tar", "xf", max(files, key=os.path.getsize), "-C", made], check=True)
+    elif name == "unseen":
+        for path in files:
+            if path.name.endswith(".tar.xz") and path.stat().st_size > 10_000_000:
+                subprocess.run(["tar", "xf", path, "-C", made], check=True)
+            elif path.name == "src.zip":
+                shutil.unpack_archive(path, made / "openjdk")
+        _copy([path for path in files if path.suffix in (".hpp", ".ipp", ".rs")], unpacked, made)
     elif name == "code-small":
         sources = [path for path in files if path.suffix in (".go", ".s", ".c", ".h")]
         _copy(sources, unpacked, made)

@@ -4,7 +4,7 @@ The dictionary is sorted by the plain one, so all the spellings of a word lie si
 """
 
 import unicodedata
-from functools import cache
+from collections.abc import Callable
 
 from desktop_search.analysis.characters import classify
 from desktop_search.loops.layout import MAX_TERM_BYTES, Character
@@ -18,14 +18,14 @@ def written(token: bytes) -> str:
     text = token[:MAX_TERM_BYTES].decode(errors="ignore")
     if text.isascii() and text.isalnum():
         return text.lower()
-    folded = unicodedata.normalize("NFKC", "".join(map(_inside_word, text))).casefold()
+    folded = unicodedata.normalize("NFKC", text.translate(_INSIDE_WORD)).casefold()
     # NFKC can bring in spaces, and İ folds to an i that has a second dot.
-    return unicodedata.normalize("NFC", "".join(map(_inside_word, folded)).replace("i\u0307", "i"))
+    return unicodedata.normalize("NFC", folded.translate(_INSIDE_WORD).replace("i\u0307", "i"))
 
 
 def plain(spelling: str) -> str:
     if not spelling.isascii():
-        spelling = "".join(map(_plain_character, spelling))
+        spelling = spelling.translate(_PLAIN)
     return (spelling.lstrip("0") or "0") if spelling.isdigit() else spelling
 
 
@@ -40,7 +40,6 @@ def spelling_of(key: bytes) -> str:
     return (spelling or bare).decode()
 
 
-@cache
 def _inside_word(character: str) -> str:
     is_invisible = unicodedata.category(character) == "Cf" or "\ufe00" <= character <= "\ufe0f"
     if is_invisible or character == "\u0640":  # the Arabic tatweel only stretches a word
@@ -49,7 +48,6 @@ def _inside_word(character: str) -> str:
     return character if is_part or character in "+#" else ""
 
 
-@cache
 def _plain_character(character: str) -> str:
     if character.isdecimal():
         return str(unicodedata.decimal(character))
@@ -64,3 +62,17 @@ def _plain_character(character: str) -> str:
 def _is_accent(character: str) -> bool:
     """Stress marks, and the optional vowels of Hebrew and Arabic. Indic signs are letters' own."""
     return character < "\u0700" and unicodedata.category(character) == "Mn"
+
+
+class _Translation(dict[int, str]):
+    """A table for `str.translate` that is filled in as characters are met."""
+
+    def __init__(self, translate: Callable[[str], str]) -> None:
+        self._translate = translate
+
+    def __missing__(self, point: int) -> str:
+        return self.setdefault(point, self._translate(chr(point)))
+
+
+_INSIDE_WORD = _Translation(_inside_word)
+_PLAIN = _Translation(_plain_character)

@@ -119,7 +119,9 @@ class Dispatcher:
                 files = self._writer.snapshot.files
                 outdated = [entry for entry in entries if files[entry.name].is_outdated]
                 # One at a time, since each is converted in memory.
-                sources = ([] if merging else outdated[:1]) if outdated else choose_merge(entries, is_busy)
+                sources = outdated[:1] if not merging else []
+                if not outdated:
+                    sources = choose_merge(entries, is_busy, self._free_lanes())
             if not sources:
                 break
             self._pool.start(MergeJob(self._writer.directory.root, new_batch(), sources))

@@ -10,14 +10,18 @@ ERASE_REPLACED_WITHIN = 24 * 60 * 60
 
 _LARGEST = 384 << 20
 """Bounds the cost of erasing one file, and lets a large first scan finish on several cores."""
+_LEAST_SHARE = 96 << 20
 _SMALLEST = 64 << 10
 _MOST_DEAD = 0.2
 _AT_ONCE = 4
 _CROWDED = 80
 
 
-def choose_merge(entries: Sequence[SegmentEntry], is_busy: bool) -> list[SegmentEntry]:
-    """Segments to merge now, or none. While `is_busy` more are on their way, so merging would be wasted."""
+def choose_merge(entries: Sequence[SegmentEntry], is_busy: bool, lanes: int = 1) -> list[SegmentEntry]:
+    """Segments to merge now, or none. While `is_busy` more are on their way, so merging would be wasted.
+
+    A large tier is shared out between `lanes` merges, and this returns the first share.
+    """
     by_size = sorted(entries, key=_live_bytes)
     for first in range(len(by_size)):
         # A tier: no member is larger than the smaller ones together, so each byte is rewritten O(log n)
@@ -25,12 +29,16 @@ def choose_merge(entries: Sequence[SegmentEntry], is_busy: bool) -> list[Segment
         tier, total = [by_size[first]], _live_bytes(by_size[first])
         for entry in by_size[first + 1 :]:
             size = _live_bytes(entry)
-            if size > total * (2 if len(tier) < _AT_ONCE - 1 else 1) or total + size > _LARGEST:
+            if size > total * (2 if len(tier) < _AT_ONCE - 1 else 1) or total + size > _LARGEST * lanes:
                 break
             tier.append(entry)
             total += size
-        if len(tier) >= _AT_ONCE and (not is_busy or len(entries) >= _CROWDED):
-            return tier
+        shares = max(1, min(lanes, int(total // _LEAST_SHARE), len(tier) // _AT_ONCE))
+        share = tier[::shares]
+        while sum(map(_live_bytes, share)) > _LARGEST:
+            share.pop()
+        if len(share) >= _AT_ONCE and (not is_busy or len(entries) >= _CROWDED):
+            return share
     return [entry for entry in entries if entry.live.mean() < 1 - _MOST_DEAD][:1]
 
 

@@ -92,7 +92,7 @@ def _split_by_run(
     last_place: i64 = run_places[len(run_places) - 1]
     shift: i64 = int(last_place // (2 * len(run_places))).bit_length()
     run_near: ConstU32s = (
-        (run_array.searchsorted(np.arange(0, last_place + 1, 1 << shift, np.uint32), "right") - 1)
+        (run_array.searchsorted(np.arange(0, last_place + 1, 1 << shift, dtype=np.uint32), "right") - 1)
         .astype(np.uint32)
         .data
     )
