@@ -119,6 +119,15 @@ def lower_priority(to_idle: bool = False) -> None:
             process.ionice(*((psutil.IOPRIO_CLASS_IDLE, None) if to_idle else (psutil.IOPRIO_CLASS_BE, 7)))
 
 
+def release_free_memory() -> None:
+    """glibc keeps freed memory until it is asked."""
+    if sys.platform == "linux":
+        import ctypes
+
+        if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
+            trim(0)
+
+
 def _die_with_parent() -> None:
     """Covers a library that hangs while it holds the interpreter's lock."""
     if sys.platform == "linux":

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from desktop_search.child import lower_priority
+from desktop_search.child import lower_priority, release_free_memory
 from desktop_search.errors import DamagedIndexError, ModelError
 from desktop_search.indexing.embedding import Embedder
 from desktop_search.indexing.jobs import EmbedJob, Job, MergeJob, ReadJob, VectorMergeJob
@@ -34,6 +34,7 @@ def handle(job: Job, send: Callable[[object], None]) -> None:
             embedder = Embedder(directory.open_snapshot(job.manifest), _model(job.model, job.threads))
             send(embedder.write(job.documents, directory, job.batch, job.seconds))
         else:
+            release_free_memory()  # what building left, which would add to the mapped sources
             merged = merge(job, directory)
             # Publishing syncs it too, but by then there must be nothing left to wait for.
             directory.disk.sync_file(directory.segments / merged.name)

@@ -1,12 +1,11 @@
 """Makes the app nearly free while nobody is using it."""
 
-import ctypes
-import sys
 from contextlib import suppress
 
 from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtGui import QGuiApplication
 
+from desktop_search.child import release_free_memory
 from desktop_search.errors import DesktopSearchError
 from desktop_search.ui.services import Services
 from desktop_search.ui.window import Window
@@ -46,5 +45,4 @@ class Resting(QObject):
     def _release_memory(self) -> None:
         with suppress(DesktopSearchError):  # the monitor reports it
             self._services.engine.rest()
-        if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
-            trim(0)  # glibc keeps freed memory until it is asked
+        release_free_memory()
