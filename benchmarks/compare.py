@@ -57,6 +57,8 @@ def compare_indexing(folder: Path, scratch: Path, peers: list[str]) -> Table:
 
 def compare_searching(folder: Path, scratch: Path, names: list[str], count: int, seed: int) -> Table:
     paths, table = files_of(folder), {}
+    for name in {"ours", *names} - {"recoll"}:  # a slow peer's build leaves time for the cache to lose them
+        warm_cache(files_of(scratch / name))
     peers = {name: PEERS[name](scratch / name) for name in names if name in PEERS}
     counting = {name: peer for name, peer in peers.items() if name != "bm25s"}
     with Engine.open(scratch / "ours") as engine:
