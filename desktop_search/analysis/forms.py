@@ -67,15 +67,14 @@ class WordForms:
         """What leads to the word's forms (a stem's hash, or a key prefix), each with its language's mask."""
         found: dict[int | bytes, int] = {}
         bare = plain(spelling)
-        words = (bare,) if bare == spelling else (spelling, bare)
         for stem_word, bit, low, high in self._chosen_stemmers(languages):
-            for word in words if low <= bare < high else ():
-                stem = stem_word(word)
-                stem = stem if stem.isascii() else plain(stem)
-                data = stem.encode()
-                found[hash_range(data, 0, len(data), bit)] = 1 << bit
-                if stem != bare and stem_word(stem) == stem:
-                    found[data + b"\0\0"] = found.get(data + b"\0\0", 0) | 1 << bit
+            if low <= bare < high:
+                for word in (bare,) if bare == spelling else (spelling, bare):
+                    stem = plain(stem_word(word))
+                    data = stem.encode()
+                    found[hash_range(data, 0, len(data), bit)] = 1 << bit
+                    if stem != bare and stem_word(stem) == stem:
+                        found[data + b"\0\0"] = found.get(data + b"\0\0", 0) | 1 << bit
         if languages & RUSSIAN and _RUSSIAN_WORD.fullmatch(spelling):
             # Every form of every dictionary word that this could be, since stems miss людей and шёл.
             for parse in self._morphology.parse(spelling):

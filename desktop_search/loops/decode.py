@@ -178,7 +178,7 @@ class Postings:
         for entry in range(0, len(selection), 3):
             room += self._open(selection[entry + 1], self._enter(selection[entry] >> 48))
             while self._next_block():
-                for index in range(self._unpack(True, True)):
+                for index in range(self._unpack(False, True)):
                     position_room += self._columns[128 + index] + 1
         bounds, postings = np.zeros((2, len(ends) + 1), np.uint32), np.empty((2, room + 1), np.uint32)
         gaps = np.empty(position_room, np.uint32)

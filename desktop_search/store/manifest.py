@@ -87,16 +87,18 @@ class Manifest:
             generation, checksum = content.pop("generation", None), content.pop("checksum", None)
         except (ValueError, KeyError, TypeError, AttributeError):
             raise DamagedIndexError(label, "cannot be read") from None
-        sealed_as = [
-            known for known in range(1, FORMAT + 1) if checksum == _checksum(known, generation, content)
-        ]
+
+        def is_whole_as(known: int) -> bool:
+            return 1 <= known <= FORMAT and checksum == _checksum(known, generation, content)
+
         # Our own manifest with one bit of its version flipped is damage, not news from the future.
-        if version > FORMAT and not any((version ^ known).bit_count() == 1 for known in sealed_as):
+        flipped = (known for known in range(1, FORMAT + 1) if (version ^ known).bit_count() == 1)
+        if version > FORMAT and not any(map(is_whole_as, flipped)):
             raise NewerFormatError(
                 f"The index has format {version}, from a newer Desktop Search, and was left "
                 "untouched. Upgrade to use it."
             )
-        if version not in sealed_as:
+        if not is_whole_as(version):
             raise DamagedIndexError(label, "fails its checksum")
         segments, vectors = (tuple(map(_decode_entry, content[name])) for name in ("segments", "vectors"))
         folders = {path: FolderRecord(**record) for path, record in content["folders"].items()}

@@ -127,6 +127,19 @@ def test_follow_joins_touching_spans(left, right):
     assert set(follow(packed(left).data, packed(right).data).tolist()) == set(packed(expected).tolist())
 
 
+@settings(max_examples=15)
+@given(st.integers(0, 1000), st.sampled_from([300, 20_000]), st.sampled_from([3, 4000]))
+def test_follow_loses_nothing_among_more_spans_than_it_marks_at_once(seed, length, widest):
+    chance = random.Random(seed)
+    left = {(chance.randrange(3), chance.randrange(length), chance.randint(1, widest)) for _ in range(200)}
+    places = {(chance.randrange(3), chance.randrange(length)) for _ in range(400)}
+    places |= {(document, start + width) for document, start, width in sorted(left)[::3]}
+    expected = {(a, start, width + 1) for a, start, width in left if (a, start + width) in places}
+
+    joined = follow(packed(left).data, packed({(*place, 1) for place in places}).data)
+    assert joined.tolist() == packed(expected).tolist()
+
+
 @given(st.lists(st.integers(0, 3), max_size=20), st.integers(0, 4))
 def test_near_finds_words_within_the_slack(text, slack):
     events = np.array([place << 12 | word << 6 | 1 for place, word in enumerate(text) if word < 3], np.uint64)
