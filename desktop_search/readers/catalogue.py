@@ -14,28 +14,28 @@ Reader = Callable[[Source], Iterator[Document | Member]]
 # Raise "opaque" and "text" with every new format, since its files were taken for one of the two before.
 _VERSIONS = MappingProxyType(
     {
-        "compressed": 1,
-        "doc": 1,
-        "docx": 1,
-        "epub": 1,
-        "html": 1,
-        "image": 1,
-        "mail": 1,
-        "mbox": 1,
-        "msg": 1,
-        "notebook": 1,
-        "opaque": 1,
-        "opendocument": 1,
-        "pdf": 1,
-        "ppt": 1,
-        "pptx": 1,
-        "rtf": 1,
-        "sevenzip": 1,
-        "tar": 1,
-        "text": 1,
-        "xls": 1,
-        "xlsx": 1,
-        "zip": 1,
+        "compressed": 2,
+        "doc": 2,
+        "docx": 2,
+        "epub": 2,
+        "html": 2,
+        "image": 2,
+        "mail": 2,
+        "mbox": 2,
+        "msg": 2,
+        "notebook": 2,
+        "opaque": 2,
+        "opendocument": 2,
+        "pdf": 2,
+        "ppt": 2,
+        "pptx": 2,
+        "rtf": 2,
+        "sevenzip": 2,
+        "tar": 2,
+        "text": 2,
+        "xls": 2,
+        "xlsx": 2,
+        "zip": 2,
     }
 )
 
@@ -45,7 +45,6 @@ def current_readers() -> frozenset[str]:
     return frozenset(map(label_of, _VERSIONS))
 
 
-@cache
 def label_of(format_name: str) -> str:
     return f"{format_name}/{_VERSIONS[format_name]}"
 

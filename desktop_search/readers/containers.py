@@ -1,7 +1,8 @@
 """Telling apart the formats that share a container, by the names inside it."""
 
-from desktop_search.readers.problems import Encrypted
+from desktop_search.readers.problems import ReadError
 from desktop_search.readers.source import Source
+from desktop_search.records.reasons import Code
 
 
 def format_of_zip(source: Source) -> str:
@@ -20,7 +21,7 @@ def format_of_zip(source: Source) -> str:
     if "meta-inf/container.xml" in names and any(name.endswith(".opf") for name in names):
         return "epub"
     if {"mimetype", "encrypted-package"} <= names:
-        raise Encrypted  # OpenDocument's newer way, with the whole package as one entry.
+        raise ReadError(Code.NEEDS_PASSWORD)  # OpenDocument's newer way, with the whole package as one entry.
     if "content.xml" in names and not names.isdisjoint(("mimetype", "meta-inf/manifest.xml")):
         return "opendocument"
     return "zip"
@@ -33,7 +34,7 @@ def format_of_compound(source: Source) -> str:
     with olefile.OleFileIO(source.rewound()) as compound:
         names = {entry.name.lower() for entry in compound.root.kids}
     if "encryptedpackage" in names or "\tdrmcontent" in names:
-        raise Encrypted
+        raise ReadError(Code.NEEDS_PASSWORD)
     if "worddocument" in names:
         return "doc"
     if "powerpoint document" in names:

@@ -1,28 +1,58 @@
 """Bytes to text."""
 
 import codecs
+import re
 from functools import lru_cache
 
-from chardet import EncodingEra
+from resiliparse.parse import encoding
 
-# `chardet.detect` is this call and then a guess at the language, which takes eight times as long and which
-# no argument turns off. So chardet's version is pinned, and a test holds the two to the same answers.
-from chardet.pipeline.orchestrator import _run_pipeline_core
-
-# The eras left out (mainframe, classic Mac, regional) win too often on short Western texts.
-_ERAS = EncodingEra.MODERN_WEB | EncodingEra.LEGACY_ISO | EncodingEra.DOS
-
-
-def detect_encoding(data: bytes) -> str:
-    # Every byte is examined, so the answer decodes them all. Text with many control characters gets none.
-    return _run_pipeline_core(data, _ERAS, len(data) or 1)[0].encoding or "utf-8"
+_MARKS = {
+    codecs.BOM_UTF32_LE: "utf-32-le",
+    codecs.BOM_UTF32_BE: "utf-32-be",
+    codecs.BOM_UTF16_LE: "utf-16-le",
+    codecs.BOM_UTF16_BE: "utf-16-be",
+    codecs.BOM_UTF8: "utf-8",
+    # ISO 2022 names its character set in an escape code.
+    b"\x1b$B": "iso2022-jp-ext",
+    b"\x1b$@": "iso2022-jp-ext",
+    b"\x1b$)C": "iso2022-kr",
+}
+_MARK = re.compile(rb"\xff\xfe(?:\0\0)?|\0\0\xfe\xff|\xfe\xff|\xef\xbb\xbf|[^\x1b]*+(\x1b\$(?:[B@]|\)C))")
+_WIDE_CODECS = ("utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be")
+SIGNATURE_BYTES = 4096
 
 
 def decode(data: bytes, declared: str | None = None) -> str:
-    """`declared` is a codec that the format names. Without one, the encoding is detected."""
-    return data.decode(declared or detect_encoding(data), "replace")
+    """`declared` is a codec that the format names."""
+    if codec := declared or signed_codec(data[:SIGNATURE_BYTES]):
+        return data.decode(codec, "replace").removeprefix("\ufeff")
+    return encoding.bytes_to_str(data, "utf-8", "replace", fallback_encodings=[detect_encoding(data)])
 
 
+def detect_encoding(data: bytes) -> str:
+    return codec_for_charset(encoding.detect_encoding(data, max_len=0, html5_compatible=False)) or "utf-8"
+
+
+def signed_codec(head: bytes) -> str | None:
+    """The codec that a file's first bytes declare, by a mark or by the zero bytes of UTF-16 and UTF-32."""
+    if mark := _MARK.match(head):
+        return _MARKS[mark[1] or mark[0]]
+    return next((codec for codec in _WIDE_CODECS if _is_wide(head, codec)), None) if b"\0" in head else None
+
+
+def _is_wide(head: bytes, codec: str) -> bool:
+    text = head.decode(codec, "replace")
+    letters = "".join(text.split())
+    # In narrow text, next to no space or line end is followed by a zero byte.
+    has_wide_spaces = 3 * (text.count(" ") + text.count("\n")) > head.count(b" ") + head.count(b"\n")
+    if not (has_wide_spaces or text.isascii()) or not letters:
+        return False
+    return 50 * (letters.count("\ufffd") + sum(not letter.isprintable() for letter in letters)) <= len(
+        letters
+    )
+
+
+@lru_cache
 def codec_for_charset(charset: str | None) -> str | None:
     """The codec for a MIME charset, or None if the label says nothing that we can use."""
     try:

@@ -8,8 +8,8 @@ from desktop_search.readers.catalogue import reader_for
 from desktop_search.readers.identify import HEAD_BYTES, identify
 from desktop_search.readers.limits import Allowance
 from desktop_search.readers.members import MemberNames, copy_content, opened
-from desktop_search.readers.problems import describe
-from desktop_search.readers.source import Member, Source
+from desktop_search.readers.problems import reason_for
+from desktop_search.readers.source import Member, Resumption, Source
 
 
 def extract_member(name: str, stream: BinaryIO, member: str, destination: BinaryIO) -> None:
@@ -18,7 +18,7 @@ def extract_member(name: str, stream: BinaryIO, member: str, destination: Binary
         size = stream.seek(0, io.SEEK_END)
         found = _extract(Source(name, stream, size, Allowance(size), lambda: None), member, destination)
     except Exception as error:
-        raise MemberError(f"{member} cannot be taken out of {name} ({describe(error)}).") from error
+        raise MemberError(f"{member} cannot be taken out of {name} ({reason_for(error)}).") from error
     if not found:
         raise MemberError(f"{member} is no longer in {name}.")
 
@@ -27,7 +27,7 @@ def _extract(source: Source, path: str, destination: BinaryIO) -> bool:
     format_name = identify(source, source.rewound().read(HEAD_BYTES))
     first_step = path.partition("/")[0]
     if format_name == "mbox" and first_step.isdecimal():
-        source.start = int(first_step)
+        source.resumption = Resumption(int(first_step))
     names = MemberNames()
     for item in reader_for(format_name)(source):
         if not isinstance(item, Member):
@@ -40,6 +40,6 @@ def _extract(source: Source, path: str, destination: BinaryIO) -> bool:
         if path.startswith(f"{name}/"):
             with opened(item, name.rpartition("/")[2], source, source.allowance) as inner:
                 return _extract(inner, path.removeprefix(f"{name}/"), destination)
-        if item.offset is not None:
+        if item.piece:
             break
     return False

@@ -2,7 +2,8 @@
 
 import re
 
-from desktop_search.readers.kinds import KIND_BY_EXTENSION, extension_of
+from desktop_search.readers.decoding import signed_codec
+from desktop_search.readers.kinds import ICON_EXTENSIONS, KIND_BY_EXTENSION, extension_of
 from desktop_search.readers.source import Source
 from desktop_search.records.document import Kind
 
@@ -70,6 +71,14 @@ def identify_head(name: str, head: bytes) -> str:
     return "text" if kind is Kind.CODE or not head else _format_of_text(head, extension, kind)
 
 
+def naming_of(name: str, head: bytes) -> str:
+    """The part of a file's name that has a say in how it is read."""
+    signature, extension = _SIGNATURES.match(head), extension_of(name)
+    if signature and signature.lastgroup == "compressed":
+        return name  # its member is named after it
+    return "" if signature and extension not in ICON_EXTENSIONS else extension
+
+
 def _is_text(head: bytes, kind: Kind | None) -> bool:
     if head.startswith(_BYTE_ORDER_MARKS) and kind is not Kind.AUDIO:
         return True
@@ -81,9 +90,7 @@ def _is_text(head: bytes, kind: Kind | None) -> bool:
         return kind is Kind.TEXT  # A log that was emptied while open begins with a hole.
     if controls * 100 <= filled and head.count(0xFF) * 100 <= filled:
         return True
-    from desktop_search.readers.decoding import detect_encoding
-
-    return detect_encoding(head).startswith(("utf-16", "utf-32"))
+    return (signed_codec(head) or "").startswith(("utf-16", "utf-32"))
 
 
 def _format_of_text(head: bytes, extension: str, kind: Kind | None) -> str:

@@ -25,6 +25,7 @@ _EXTENSIONS = (
     (Kind.AUDIO, "aac aif aiff flac m4a m4b mid midi mp3 oga ogg opus wav wma"),
     (Kind.VIDEO, "3gp avi flv m4v mkv mov mp4 mpeg mpg ogv webm wmv"),
 )
+ICON_EXTENSIONS = ("ico", "icns", "cur")
 KIND_BY_EXTENSION = MappingProxyType({word: kind for kind, words in _EXTENSIONS for word in words.split()})
 
 

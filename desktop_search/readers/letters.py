@@ -18,10 +18,22 @@ def compose(headers: Mapping[str, str], date: float | None, bodies: Sequence[Doc
         kind=Kind.EMAIL,
         title=headers.get("Subject") or next((body.title for body in bodies if body.title), ""),
         author=headers.get("From", ""),
+        sender=headers.get("From", ""),
+        recipients=", ".join(filter(None, map(headers.get, ("To", "Cc", "Bcc")))),
+        subject=headers.get("Subject", ""),
         date=date,
         headings=[heading for body in bodies for heading in body.headings],
         emphasis=[passage for body in bodies for passage in body.emphasis],
     )
+
+
+def attach(document: Document, message: Document) -> None:
+    """Gives an attachment its message's people, subject and date. An attached message keeps its own."""
+    above = message.member.count("/") if message.member else -1
+    document.attachment_depth = (document.member or "").count("/") - above
+    if not (document.sender or document.recipients or document.subject):
+        document.sender, document.recipients = message.sender, message.recipients
+        document.subject, document.date = message.subject, message.date or document.date
 
 
 def merge_alternatives(bodies: Sequence[Document]) -> list[Document]:

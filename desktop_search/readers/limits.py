@@ -1,6 +1,7 @@
 """How much one file may cost. docs/formats.md states these figures to users."""
 
-from desktop_search.readers.problems import TooLarge
+from desktop_search.readers.problems import ReadError
+from desktop_search.records.reasons import Code
 
 MEGABYTE = 1 << 20
 
@@ -15,37 +16,46 @@ MAX_MEMBERS = 200_000
 MAX_NESTING = 8
 FREE_EXPANSION = 128 * MEGABYTE
 MAX_EXPANSION_RATIO = 100
-
-_EXPANDS_TOO_MUCH = f"unpacks to over {MAX_EXPANSION_RATIO} times its size"
+FREE_SKIPPING = 16_384 * MEGABYTE
+"""A compressed tar archive has to unpack even the members that we pass over. That costs time alone."""
 
 
 def check_expansion(packed: int, unpacked: int) -> None:
     if unpacked > FREE_EXPANSION + MAX_EXPANSION_RATIO * packed:
-        raise TooLarge(_EXPANDS_TOO_MUCH)
+        raise ReadError(Code.EXPANSION_LIMIT, MAX_EXPANSION_RATIO)
 
 
 def check_loadable(size: int) -> None:
     if size > MAX_LOADED_BYTES:
-        raise TooLarge(f"over {MAX_LOADED_BYTES // MEGABYTE} MB in a format that is read whole")
+        raise ReadError(Code.LOADING_LIMIT, MAX_LOADED_BYTES // MEGABYTE)
 
 
 class Allowance:
     """What a file may still unpack. All its levels share one, so nesting cannot multiply it."""
 
-    __slots__ = ("_bytes", "_members")
+    __slots__ = ("_bytes", "_members", "_skipped_bytes")
 
     def __init__(self, file_size: int) -> None:
         self._bytes = FREE_EXPANSION + MAX_EXPANSION_RATIO * file_size
+        self._skipped_bytes = FREE_SKIPPING + MAX_EXPANSION_RATIO * file_size
         self._members = MAX_MEMBERS
 
-    def spend_bytes(self, count: int) -> None:
+    def check_bytes(self, count: int) -> None:
         if count > self._bytes:
-            raise TooLarge(_EXPANDS_TOO_MUCH)
+            raise ReadError(Code.EXPANSION_LIMIT, MAX_EXPANSION_RATIO)
+
+    def spend_bytes(self, count: int) -> None:
+        self.check_bytes(count)
         self._bytes -= count
+
+    def skip_bytes(self, count: int) -> None:
+        if count > self._skipped_bytes:
+            raise ReadError(Code.EXPANSION_LIMIT, MAX_EXPANSION_RATIO)
+        self._skipped_bytes -= count
 
     def check_members(self, count: int) -> None:
         if count > self._members:
-            raise TooLarge(f"over {MAX_MEMBERS:,} members")
+            raise ReadError(Code.MEMBER_COUNT_LIMIT, MAX_MEMBERS)
 
     def spend_member(self) -> None:
         self.check_members(1)

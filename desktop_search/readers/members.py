@@ -1,15 +1,20 @@
 """Naming members and opening them, in the same way for indexing and for extraction."""
 
 import io
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import IO
+from typing import IO, TYPE_CHECKING
 
 from desktop_search.readers.identify import HEAD_BYTES, identify_head
 from desktop_search.readers.limits import MAX_BYTES_IN_MEMORY, MAX_MEMBER_BYTES, MEGABYTE, Allowance
 from desktop_search.readers.parts import one_line
-from desktop_search.readers.problems import TooLarge
+from desktop_search.readers.problems import ReadError, reason_for
 from desktop_search.readers.source import Member, Source
+
+if TYPE_CHECKING:
+    from _typeshed import WriteableBuffer
+from desktop_search.records.reasons import Category, Code
 
 
 class MemberNames:
@@ -25,9 +30,9 @@ class MemberNames:
     def assign(self, member: Member) -> str:
         steps = [one_line(step) for step in member.name.replace("\\", "/").split("/")]
         *folders, name = [step for step in steps if step not in ("", ".", "..")] or ["unnamed"]
-        if member.offset is not None:
+        if member.piece:
             # Unlike a number, an offset is known without reading the messages before it.
-            return f"{member.offset}/{name}"
+            return f"{member.piece.start}/{name}"
         prefix = ""
         for folder in folders:
             prefix += folder
@@ -60,24 +65,62 @@ def opened(member: Member, name: str, parent: Source, allowance: Allowance) -> I
             return
         import tempfile
 
-        head = content.read(HEAD_BYTES)
         with tempfile.SpooledTemporaryFile(MAX_BYTES_IN_MEMORY) as copy:
-            copy.write(head)
-            if identify_head(name, head) not in ("opaque", "image"):
-                _check_size(member.size or 0)
-                copy_content(content, copy, parent)
-            yield Source(name, copy, copy.tell(), allowance, parent.on_progress, recognize=parent.recognize)
+            source = Source(name, copy, 0, allowance, parent.on_progress, recognize=parent.recognize)
+            try:
+                copy_content(content, copy, parent, HEAD_BYTES)
+                format_name = identify_head(name, source.rewound().read())
+                if format_name != "opaque" and (format_name != "image" or parent.recognize):
+                    _check_size(member.size or 0)
+                    copy_content(content, copy, parent)
+            except Exception as error:
+                if reason_for(error).category is not Category.DAMAGED or not copy.tell():
+                    raise
+                source.cut_short_by = error
+            source.size = copy.tell()
+            yield source
 
 
-def copy_content(content: IO[bytes], destination: IO[bytes], parent: Source) -> None:
+def copy_content(content: IO[bytes], destination: IO[bytes], parent: Source, most: int = sys.maxsize) -> None:
     copied = 0
-    while block := content.read(MEGABYTE):
+    while copied < most and (block := _read_once(content, min(MEGABYTE, most - copied))):
         copied += len(block)
         _check_size(copied)
         destination.write(block)
         parent.on_progress()
 
 
+def slice_of(stream: IO[bytes], start: int, size: int) -> IO[bytes]:
+    stream.seek(start)
+    return io.BufferedReader(_Slice(stream, size))
+
+
+class _Slice(io.RawIOBase):
+    """The next `size` bytes of a stream."""
+
+    def __init__(self, stream: IO[bytes], size: int) -> None:
+        self._stream = stream
+        self._remaining = size
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: "WriteableBuffer") -> int:
+        view = memoryview(buffer)
+        block = _read_once(self._stream, min(len(view), self._remaining))
+        if self._remaining and not block:
+            raise ReadError(Code.MALFORMED)
+        view[: len(block)] = block
+        self._remaining -= len(block)
+        return len(block)
+
+
+def _read_once(stream: IO[bytes], size: int) -> bytes:
+    """A plain `read` gathers several blocks, and loses them all if the last one fails."""
+    block: bytes = getattr(stream, "read1", stream.read)(size)
+    return block
+
+
 def _check_size(size: int) -> None:
     if size > MAX_MEMBER_BYTES:
-        raise TooLarge(f"a member of over {MAX_MEMBER_BYTES // MEGABYTE:,} MB")
+        raise ReadError(Code.MEMBER_SIZE_LIMIT, MAX_MEMBER_BYTES // MEGABYTE)

@@ -8,8 +8,9 @@ from urllib.parse import unquote
 from xml.parsers import expat
 
 from desktop_search.readers.limits import MEGABYTE, check_loadable
-from desktop_search.readers.problems import Damaged, Encrypted
+from desktop_search.readers.problems import ReadError
 from desktop_search.readers.source import Source
+from desktop_search.records.reasons import Code
 
 
 class XmlHandler(Protocol):
@@ -24,7 +25,7 @@ def parse_xml(stream: IO[bytes], handler: XmlHandler, on_progress: Callable[[], 
     """Stream XML through a handler. No tree is built, and no entity is expanded or fetched."""
 
     def refuse_entity(*declaration: object) -> None:
-        raise Damaged("declares XML entities")
+        raise ReadError(Code.XML_ENTITIES)
 
     parser = expat.ParserCreate()
     parser.buffer_text = True
@@ -88,9 +89,9 @@ class Package:
     def open(self, part: str) -> IO[bytes]:
         entry = self._entries.get(_key(part))
         if entry is None:
-            raise Damaged("a part is missing")
+            raise ReadError(Code.PART_MISSING)
         if entry.flag_bits & 1:
-            raise Encrypted
+            raise ReadError(Code.NEEDS_PASSWORD)
         check_loadable(entry.file_size)
         self.source.allowance.spend_bytes(entry.file_size)
         return self._archive.open(entry)

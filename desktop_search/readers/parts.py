@@ -11,6 +11,10 @@ def in_parts(document: Document) -> Iterator[Document]:
     text = document.text = _clean(document.text)
     if document.title or document.author:
         document.title, document.author = one_line(document.title), one_line(document.author)
+    if document.sender or document.recipients or document.subject or document.tags:
+        document.sender, document.recipients = one_line(document.sender), one_line(document.recipients)
+        document.subject = one_line(document.subject)
+        document.tags = list(dict.fromkeys(filter(None, map(one_line, document.tags))))
     if document.headings or document.emphasis or document.page_names:
         document.headings = [line for line in map(one_line, document.headings) if line]
         document.emphasis = [line for line in map(one_line, document.emphasis) if line]

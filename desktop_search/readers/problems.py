@@ -1,46 +1,27 @@
-"""Why a file could not be read, in the words that `status` shows."""
+"""Turns whatever stopped a reader into a reason."""
 
 import errno
 
-
-class Problem(Exception):
-    """Raised by a format that knows the cause. Its detail is our own wording, never the file's contents."""
-
-    reason: str
+from desktop_search.records.reasons import Code, Reason
 
 
-class Encrypted(Problem):
-    reason = "encrypted"
+class ReadError(Exception):
+    """Raised by a format that knows why it cannot go on."""
 
-    def __init__(self, detail: str = "needs a password") -> None:
-        super().__init__(detail)
-
-
-class Damaged(Problem):
-    reason = "damaged"
+    def __init__(self, code: Code, *arguments: int | str) -> None:
+        super().__init__(code, *arguments)
+        self.reason = Reason(code, arguments)
 
 
-class TooLarge(Problem):
-    reason = "too large"
-
-
-class Unreadable(Problem):
-    reason = "unreadable"
-
-
-class NoText(Problem):
-    reason = "no text"
-
-
-def describe(error: Exception) -> str:
-    """The `Document.problem` for a failure. Libraries quote the file in their messages, so those stay out."""
-    if isinstance(error, Problem):
-        return f"{error.reason}: {error}"
+def reason_for(error: Exception) -> Reason:
+    """Libraries quote the file in their messages, so those stay out."""
+    if isinstance(error, ReadError):
+        return error.reason
     if isinstance(error, MemoryError | RecursionError):
-        return "too large: too much or too deeply nested content"
+        return Reason(Code.PARSER_LIMIT)
     if isinstance(error, ImportError):
-        return f"unreadable: the {error.name} library is missing"
+        return Reason(Code.LIBRARY_MISSING, (str(error.name),))
     # Decompressors raise OSError too, with no number. EINVAL is a seek to an offset that the file made up.
     if isinstance(error, OSError) and error.errno not in (None, errno.EINVAL):
-        return f"unreadable: {error.strerror}"
-    return f"damaged: cut short or malformed ({type(error).__name__})"
+        return Reason(Code.REFUSED, (str(error.strerror),))
+    return Reason(Code.PARSER_FAILED, (type(error).__name__,))

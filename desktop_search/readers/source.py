@@ -3,10 +3,25 @@
 import io
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import IO
+from typing import IO, NamedTuple
 
 from desktop_search.readers.limits import Allowance, check_loadable
 from desktop_search.readers.recognition import Recognize
+from desktop_search.records.document import Piece
+
+
+class Resumption(NamedTuple):
+    """What an earlier reading of the file spares this one. Only formats that have pieces heed it."""
+
+    start: int = 0
+    """The start of the piece to begin with."""
+    is_kept: Callable[[Piece], bool] = lambda piece: False
+    """Asked of each message in turn. One that is kept is passed over."""
+    tail: int = 0
+    """If a text is likely to grow, about how many bytes to leave for its last piece."""
+
+
+FROM_THE_START = Resumption()
 
 
 @dataclass(slots=True)
@@ -20,10 +35,11 @@ class Source:
     allowance: Allowance
     on_progress: Callable[[], None]
     """To be called after each page or similar step, so that slow work is not taken for a hang."""
-    start: int = 0
-    """A `resume_at` from an earlier reading."""
+    resumption: Resumption = FROM_THE_START
     recognize: Recognize | None = None
     """OCR, if it is to be used."""
+    cut_short_by: Exception | None = None
+    """What stopped a member from being unpacked to its end. The stream holds what came before."""
 
     def rewound(self) -> IO[bytes]:
         self.stream.seek(0)
@@ -43,9 +59,9 @@ class Member:
     """Called at most once, before the next member is asked for. The stream need not be seekable."""
     size: int | None = None
     date: float | None = None
-    offset: int | None = None
-    """Where a message begins in its mailbox. Other members have none."""
+    piece: Piece | None = None
+    """Where a message lies in its mailbox. Other members have none."""
 
     @classmethod
-    def holding(cls, name: str, content: bytes, offset: int | None = None) -> "Member":
-        return cls(name, lambda: io.BytesIO(content), len(content), offset=offset)
+    def holding(cls, name: str, content: bytes) -> "Member":
+        return cls(name, lambda: io.BytesIO(content), len(content))

@@ -5,6 +5,10 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import NamedTuple
 
+from xxhash import xxh3_64_intdigest
+
+from desktop_search.records.reasons import Reason
+
 
 class Kind(IntEnum):
     """The values of the `type:` filter. The numbers are stored in segments."""
@@ -23,6 +27,7 @@ class Kind(IntEnum):
     IMAGE = 11
     AUDIO = 12
     VIDEO = 13
+    FOLDER = 14
 
 
 class Unit(IntEnum):
@@ -46,6 +51,23 @@ class LineBox(NamedTuple):
     bottom: float
 
 
+class Piece(NamedTuple):
+    """A range of a file's bytes that is read by itself: a message of a mailbox, or a block of a long text.
+
+    When the file changes, the rows of the pieces that did not are kept.
+    """
+
+    start: int
+    size: int
+    digest: int
+    is_message: bool = False
+    """A message reads the same wherever it stands. A block's positions and lines follow on from the last."""
+
+    @classmethod
+    def of(cls, start: int, content: bytes, is_message: bool = False) -> "Piece":
+        return cls(start, len(content), xxh3_64_intdigest(content) | 1, is_message)
+
+
 @dataclass(slots=True)
 class Document:
     """One possible hit (a file, a message or an archive member), or a further part of a long one."""
@@ -56,6 +78,14 @@ class Document:
     """Where it lies inside its file, with "/" between levels. None for the file itself."""
     title: str = ""
     author: str = ""
+    sender: str = ""
+    """Of the message that it is, or is attached to. Likewise `recipients` and `subject`."""
+    recipients: str = ""
+    subject: str = ""
+    tags: Sequence[str] = ()
+    has_attachments: bool = False
+    attachment_depth: int = 0
+    """How many of the last steps of `member` lie below its message. Zero if it is attached to none."""
     kind: Kind = Kind.OTHER
     unit: Unit = Unit.NONE
     page_names: Sequence[str] = ()
@@ -69,11 +99,13 @@ class Document:
     has_scans: bool = False
     """True if it has pictures that OCR might find words in, and OCR was not used."""
     boxes: Sequence[LineBox] = ()
-    problem: str | None = None
-    """Why its text is missing or incomplete. Starts with a reason that `status` documents."""
+    problem: Reason | None = None
+    """Why its text is missing or incomplete."""
+    holds_secret: bool = False
+    """True if `text` has a key or passwords in it, because the user asked for them."""
     reader: str = ""
     """Name and version of the reader, such as "pdf/1". A file is read again once this is outdated."""
     continues: bool = False
     """True when `text` goes on from the document yielded just before, which ended between words."""
-    resume_at: int | None = None
-    """A byte offset from which reading can start again, yielding this document first, if the file grows."""
+    piece: Piece | None = None
+    """The piece that it and the documents after it were read from, if it is the first of them."""

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from desktop_search.records.counting import counted
+
 
 class FolderState(StrEnum):
     READY = "ready"
@@ -44,6 +46,8 @@ class Progress:
     """Waiting files, for each folder that is not caught up."""
     notice: str | None = None
     """What the user should know: the disk is full, or damage is being repaired."""
+    has_failed: bool = False
+    """Whether the writer cannot work at all, so that any folder may be behind."""
     activity: str | None = None
     """Work that follows word indexing, such as reading scans, and how far it has come."""
 
@@ -69,11 +73,44 @@ class Remedy(StrEnum):
     SEARCH = "search"
 
 
+class Finding(StrEnum):
+    FOUND = "found"
+    NAME_ONLY = "name only"
+    NOT_MATCHED = "not matched"
+    MISSING = "missing"
+    OUTSIDE = "outside"
+    EXCLUDED = "excluded"
+    OFFLINE = "offline"
+    OTHER_DRIVE = "other drive"
+    SPECIAL = "special file"
+    PAUSED = "paused"
+    QUEUED = "queued"
+    BEHIND = "behind"
+
+
+@dataclass(slots=True)
+class ExclusionChange:
+    """What a change of the exclusions did."""
+
+    hidden: int
+    """Files, messages and members that have left the index."""
+    restored: int
+    """Files that are no longer excluded, and are read by the app or the next `index`."""
+    dropped: list[str]
+    """Patterns that are no longer in the list."""
+
+    @property
+    def sentence(self) -> str:
+        return f"This hides {counted(self.hidden, 'file')} and brings back {counted(self.restored, 'file')}."
+
+
 @dataclass(slots=True)
 class Verdict:
     """Why a file is or is not found."""
 
     is_found: bool
+    code: str
+    """A fixed name for the reason: a `Finding`, or the `Category` of a problem."""
     sentence: str
     remedy: Remedy | None = None
     argument: str = ""

@@ -20,7 +20,6 @@ analysis = Analysis(
     ],
     datas=[
         *collect_data_files("desktop_search.resources"),
-        *collect_data_files("chardet"),
         *collect_data_files("pymorphy3_dicts_ru"),
         *copy_metadata("pymorphy3_dicts_ru"),  # it is found by its entry point
     ],

@@ -32,9 +32,7 @@ def text_of(name, content):
 
 
 def problems_of(name, content):
-    return {
-        found.member: found.problem.partition(":")[0] for found in documents(name, content) if found.problem
-    }
+    return {found.member: found.problem.category for found in documents(name, content) if found.problem}
 
 
 def extracted(name, content, member):

@@ -1,12 +1,15 @@
+import bz2
 import gzip
 import io
+import lzma
 import random
 import tarfile
 
 import pytest
+import zstandard
 
 from desktop_search.errors import MemberError
-from desktop_search.readers import limits, members
+from desktop_search.readers import Privacy, limits, members
 from tests.readers.making import (
     documents,
     extracted,
@@ -21,6 +24,11 @@ from tests.readers.making import (
 
 def tar_gz_of(files):
     return gzip.compress(tar_of(files))
+
+
+class WithoutKeys(Privacy):
+    def excludes(self, member, is_zip):
+        return "keys/" in member
 
 
 every_archive = pytest.mark.parametrize("pack", [zip_of, tar_of, tar_gz_of, sevenzip_of])
@@ -58,7 +66,7 @@ def test_one_bad_member_costs_one_member(pack):
 @every_archive
 def test_private_members_are_passed_over(pack):
     content = pack({"keys/id": "secret", "inner": zip_of({"keys/id": "secret"}), "a.txt": "open"})
-    found = documents("a", content, is_private=lambda member: "keys/" in member)
+    found = documents("a", content, privacy=WithoutKeys())
     assert [each.member for each in found] == [None, "inner", "a.txt"]
 
 
@@ -137,3 +145,40 @@ def test_a_compressed_file_is_its_only_member():
     content = gzip.compress(sample("letter.pdf"))
     assert [each.member for each in documents("letter.pdf.GZ", content)] == [None, "letter.pdf"]
     assert extracted("letter.pdf.GZ", content, "letter.pdf") == sample("letter.pdf")
+
+
+@pytest.mark.parametrize(
+    "compress", [gzip.compress, lzma.compress, zstandard.compress, lambda data: bz2.compress(data, 1)]
+)
+@pytest.mark.parametrize(
+    "pack", [lambda log: log, lambda log: tar_of({"app.log": log})], ids=["alone", "tar"]
+)
+def test_a_compressed_log_cut_short_keeps_what_came_before(compress, pack):
+    log = "".join(f"line{number} {number * 7919 % 10007}\n" for number in range(50_000))
+    content = compress(pack(log.encode()))
+    cut = content[: len(content) * 9 // 10]
+
+    kept = text_of("app.log.gz", cut).strip()
+    assert log.startswith(kept) and len(kept) > 0.7 * len(log)
+    assert problems_of("app.log.gz", cut) == {"app.log": "damaged"}
+
+
+def test_a_short_compressed_log_cut_short_keeps_its_first_words():
+    content = gzip.compress(" ".join(f"word{number}" for number in range(100)).encode())
+    assert text_of("a.log.gz", content[: len(content) * 9 // 10]).split()[:2] == ["word0", "word1"]
+
+
+@pytest.mark.parametrize("limit", ["FREE_EXPANSION", "MAX_MEMBER_BYTES"])
+def test_an_oversize_member_of_a_compressed_tar_costs_itself_alone(monkeypatch, limit):
+    monkeypatch.setattr(limits if limit == "FREE_EXPANSION" else members, limit, 100_000)
+    content = tar_gz_of({"a.txt": "first", "huge.txt": b"a " * 2_000_000, "z.txt": "last"})
+
+    assert problems_of("a.tar.gz", content) == {"huge.txt": "too large"}
+    assert text_of("a.tar.gz", content).split() == ["first", "last"]
+
+
+def test_skipping_has_a_limit_too(monkeypatch):
+    monkeypatch.setattr(limits, "FREE_SKIPPING", 100_000)
+    content = tar_gz_of({"huge.bin": bytes(4_000_000), "z.txt": "last"})
+
+    assert problems_of("a.tar.gz", content) == {"huge.bin": "too large"}

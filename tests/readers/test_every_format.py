@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from desktop_search.readers import current_readers, kind_of, read
+from desktop_search.readers.catalogue import label_of
 from desktop_search.records.document import Kind
 from tests.readers.making import WORDS, documents, good_files, problems_of, text_of, zip_of
 
@@ -27,7 +28,9 @@ def assert_well_formed(found):
     for document in found:
         assert document.reader in current_readers()
         assert not re.search("[\r\0\ud800-\udfff]", document.text + document.title + (document.member or ""))
-        assert re.match("(encrypted|damaged|too large|unreadable|no text): ", document.problem or "damaged: ")
+        assert re.match(
+            "(encrypted|damaged|too large|unreadable|no text): ", str(document.problem or "damaged: ")
+        )
 
 
 def words_in(text):
@@ -96,7 +99,7 @@ def test_a_file_reads_the_same_inside_an_archive(name):
 def test_only_plain_text_goes_without_a_heartbeat(name):
     beats = []
     first = next(read(name, io.BytesIO(good_files()[name]), on_slow=lambda: beats.append(None)))
-    assert bool(beats) == (first.reader != "text/1")
+    assert bool(beats) == (first.reader != label_of("text"))
 
 
 @pytest.mark.parametrize(
@@ -126,7 +129,9 @@ def test_a_failing_disk_is_not_taken_for_damage():
         def read(self, size=-1):
             raise OSError(5, "Input/output error")
 
-    assert [found.problem for found in read("a.txt", Failing(b"text"))] == ["unreadable: Input/output error"]
+    assert [str(found.problem) for found in read("a.txt", Failing(b"text"))] == [
+        "unreadable: Input/output error"
+    ]
 
 
 def test_importing_the_package_loads_no_format():
@@ -134,4 +139,4 @@ def test_importing_the_package_loads_no_format():
     root = Path(__file__).parents[2]
     loaded = subprocess.run([sys.executable, "-c", code], cwd=root, capture_output=True, text=True).stdout
     assert "desktop_search.readers.reading" in loaded
-    assert not re.search(r"readers\.formats|chardet|olefile|pypdfium2|selectolax|py7zr|office_oxide", loaded)
+    assert not re.search(r"readers\.formats|olefile|pypdfium2|selectolax|py7zr|office_oxide", loaded)

@@ -11,7 +11,7 @@ from desktop_search.readers.markdown import strip_markup
 from desktop_search.readers.members import MemberNames
 from desktop_search.readers.office.compound_writer import write_compound
 from desktop_search.readers.office.embedded import packaged_file
-from desktop_search.readers.source import Member
+from desktop_search.readers.source import Member, Resumption
 from desktop_search.records.document import Document
 from tests.readers.making import documents, good_files, mbox_of, parts_of, sample, streams_of, zip_of
 from tests.readers.test_every_format import assert_well_formed
@@ -27,7 +27,7 @@ def joined(*pieces):
 
 def assert_handled(found):
     assert_well_formed(found)
-    assert not PROGRAMMING_ERROR.search(" ".join(each.problem or "" for each in found))
+    assert not PROGRAMMING_ERROR.search(" ".join(str(each.problem) for each in found))
 
 
 @pytest.mark.parametrize(
@@ -106,7 +106,7 @@ def test_a_mailbox_resumes_whatever_its_messages_hold(messages):
     found = documents("a.mbox", content)
     assert_handled(found)
     assert len(found) > len(messages)
-    assert documents("a.mbox", content, start=found[-1].resume_at or 0)[-1] == found[-1]
+    assert documents("a.mbox", content, resumption=Resumption(found[-1].piece.start))[-1] == found[-1]
 
 
 @quick

@@ -6,6 +6,7 @@ import pytest
 from desktop_search.errors import MemberError
 from desktop_search.readers.formats import mbox
 from desktop_search.readers.office.compound_writer import write_compound
+from desktop_search.readers.source import Resumption
 from desktop_search.records.document import Kind
 from tests.readers.making import (
     documents,
@@ -86,10 +87,10 @@ def test_a_mailbox_resumes_at_each_message(monkeypatch, block_size):
     found = documents("inbox", content)
     names = [each.member and each.member.partition("/")[2] for each in found]
     assert names == [None, "Boiler care.eml", "Boiler care.eml", "Boiler care.eml/a.txt", "Boiler care.eml"]
-    assert [each.resume_at is not None for each in found] == [True, False, True, False, True]
+    assert [each.piece is not None for each in found] == [False, True, True, False, True]
     for number, document in enumerate(found):
-        if document.resume_at is not None:
-            assert documents("inbox", content, start=document.resume_at) == found[number:]
+        if document.piece and document.piece.start:
+            assert documents("inbox", content, resumption=Resumption(document.piece.start)) == found[number:]
 
 
 def test_from_in_a_body_starts_no_message():
@@ -100,7 +101,7 @@ def test_from_in_a_body_starts_no_message():
 def test_a_message_comes_out_of_its_mailbox_as_it_went_in():
     content = zip_of({"inbox": mbox_of(mail_of("one"), mail_of("two"))})
     last = documents("a.zip", content)[-1]
-    assert last.resume_at is None
+    assert last.piece is None
     assert extracted("a.zip", content, last.member) == mail_of("two") + b"\n"
     with pytest.raises(MemberError):
         extracted("a.zip", content, "inbox/99999/Boiler care.eml")
@@ -132,3 +133,14 @@ def test_outlook_recipients_attachments_and_inner_messages():
     assert message.text == "From: Caretaker\nCc: a@example.org\n"
     assert (bill.member, bill.text) == ("bill.txt", "amount")
     assert (earlier.member, earlier.title, earlier.date) == ("Earlier.msg", "Earlier", MARCH_5)
+
+
+def test_an_attachment_has_its_messages_people_subject_and_date():
+    letter = mail_of("body", attachments={"papers.zip": zip_of({"2019/lease.txt": "deposit"})})
+    for name, content in {"a.eml": letter, "inbox": mbox_of(letter)}.items():
+        message, archive, lease = documents(name, content)[-3:]
+        assert message.sender and message.recipients and message.has_attachments
+        for attached in (archive, lease):
+            assert (attached.sender, attached.recipients) == (message.sender, message.recipients)
+            assert (attached.subject, attached.date) == ("Boiler care", message.date)
+        assert [each.attachment_depth for each in (message, archive, lease)] == [0, 1, 3]

@@ -4,6 +4,7 @@ import pytest
 
 from desktop_search.readers import parts
 from desktop_search.readers.formats import text
+from desktop_search.readers.source import Resumption
 from desktop_search.records.document import Kind, Unit
 from tests.readers.making import documents, text_of
 
@@ -36,12 +37,12 @@ def test_parts_add_up_and_reading_resumes_at_each(short_parts, words, encoding, 
     assert {part.unit for part in found} == {Unit.LINE}
     for number, part in enumerate(found):
         assert part.text.endswith("\n")
-        assert documents("a.log", content, start=part.resume_at) == found[number:]
+        assert documents("a.log", content, resumption=Resumption(part.piece.start)) == found[number:]
 
 
 def test_a_file_that_grew_is_read_from_its_last_part(short_parts):
     *kept, last = documents("a.log", (FRENCH * 40).encode())
-    added = documents("a.log", (FRENCH * 90).encode(), start=last.resume_at)
+    added = documents("a.log", (FRENCH * 90).encode(), resumption=Resumption(last.piece.start))
     assert "".join(part.text for part in kept + added) == FRENCH * 90
 
 

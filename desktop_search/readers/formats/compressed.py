@@ -3,12 +3,14 @@
 import io
 import sys
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import IO, TYPE_CHECKING, cast
 
 from desktop_search.readers.formats import tar
 from desktop_search.readers.identify import HEAD_BYTES, identify_head
 from desktop_search.readers.kinds import extension_of
 from desktop_search.readers.limits import MEGABYTE, check_expansion
+from desktop_search.readers.members import copy_content
 from desktop_search.readers.source import Member, Source
 from desktop_search.records.document import Document, Kind
 
@@ -21,10 +23,12 @@ def read(source: Source) -> Iterator[Document | Member]:
     name, extension = source.name, extension_of(source.name)
     if extension in ("gz", "bz2", "xz", "zst", "tgz", "tbz", "tbz2", "txz"):
         name = name[: -len(extension) - 1] + (".tar" if extension.startswith("t") else "")
-    head = _decompressor(source).read(HEAD_BYTES)
+    head = io.BytesIO()
+    with suppress(EOFError):  # the member meets the same end, and reports it
+        copy_content(_decompressor(source), head, source, HEAD_BYTES)
     content = io.BufferedReader(_Metered(_decompressor(source), source))
-    if identify_head(name, head) == "tar":
-        yield from tar.members(content, source)
+    if identify_head(name, head.getvalue()) == "tar":
+        yield from tar.members(content, source, is_compressed=True)
     else:
         yield Member(name, lambda: content)
 
@@ -54,12 +58,12 @@ def _decompressor(source: Source) -> IO[bytes]:
 
 
 class _Metered(io.RawIOBase):
-    """Charges the source for every byte that is unpacked, skipped ones too. It seeks only forwards."""
+    """A decompressor that charges the source for every byte, read or skipped. It seeks only forwards."""
 
     def __init__(self, unpacked: IO[bytes], source: Source) -> None:
-        self._unpacked = unpacked
+        self._unpacked = cast(io.BufferedIOBase, unpacked)
         self._source = source
-        self._position = 0
+        self._position = self._bytes_read = 0
 
     def readable(self) -> bool:
         return True
@@ -73,20 +77,22 @@ class _Metered(io.RawIOBase):
     def readinto(self, buffer: "WriteableBuffer") -> int:
         view = memoryview(buffer)
         block = self._take(len(view))
+        self._source.allowance.spend_bytes(len(block))
+        self._bytes_read += len(block)
+        # These formats state no size. Comparing as we go stops a bomb early, however large its file is.
+        check_expansion(self._source.stream.tell(), self._bytes_read)
         view[: len(block)] = block
         return len(block)
 
     def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
         if whence != io.SEEK_SET or offset < self._position:
             raise io.UnsupportedOperation("can only seek forwards")
+        self._source.allowance.skip_bytes(offset - self._position)
         while self._position < offset and self._take(offset - self._position):
             self._source.on_progress()
         return self._position
 
     def _take(self, size: int) -> bytes:
-        block = self._unpacked.read(min(size, MEGABYTE))
-        self._source.allowance.spend_bytes(len(block))
+        block = self._unpacked.read1(min(size, MEGABYTE))
         self._position += len(block)
-        # These formats state no size. Comparing as we go stops a bomb early, however large its file is.
-        check_expansion(self._source.stream.tell(), self._position)
         return block

@@ -17,10 +17,11 @@ from desktop_search.readers.office.compound import Storage
 from desktop_search.readers.office.compound_writer import SIGNATURE
 from desktop_search.readers.office.embedded import stored_member
 from desktop_search.readers.office.oxide import parsed
-from desktop_search.readers.problems import Damaged, Encrypted, Problem
+from desktop_search.readers.problems import ReadError
 from desktop_search.readers.prose import Prose
 from desktop_search.readers.source import Member, Source
 from desktop_search.records.document import Document, Kind
+from desktop_search.records.reasons import Code
 
 _FIRST_WORD_6_VERSION, _FIRST_WORD_97_VERSION = 101, 106
 _FAST_SAVED, _ENCRYPTED, _USES_SECOND_TABLE = 0x4, 0x100, 0x200
@@ -40,7 +41,7 @@ def read(source: Source) -> Iterator[Document | Member]:
     root = Storage.root_of(source.rewound())
     text = _visible(_characters(root.stream("WordDocument"), root))
     prose = Prose()
-    with suppress(Problem), parsed(data, "doc") as formatted:
+    with suppress(ReadError), parsed(data, "doc") as formatted:
         _collect_formatting(formatted.to_ir()["sections"], prose)
     yield prose.fill(root.new_document(Kind.DOCUMENT), text)
     for pool in root.storages("ObjectPool").values():
@@ -51,7 +52,7 @@ def read(source: Source) -> Iterator[Document | Member]:
 def _characters(main: bytes, root: Storage | None) -> str:
     version, flags, text_start, text_end = struct.unpack_from("<2xH6xH12xII", main)
     if flags & _ENCRYPTED:
-        raise Encrypted
+        raise ReadError(Code.NEEDS_PASSWORD)
     if root and version >= _FIRST_WORD_97_VERSION:
         table = root.stream("1Table" if flags & _USES_SECOND_TABLE else "0Table")
         (table_offset,) = struct.unpack_from("<I", main, 0x1A2)
@@ -80,7 +81,7 @@ def _pieces(table: bytes, offset: int, stream_size: int) -> Iterator[tuple[int, 
     positions = struct.unpack_from(f"<{count + 1}I", table, offset + 5)
     # Pieces may share bytes, but text many times the size of its file is made to exhaust memory.
     if table[offset] != 2 or list(positions) != sorted(positions) or positions[-1] > 16 * stream_size:
-        raise Damaged("its piece table is malformed")
+        raise ReadError(Code.MALFORMED)
     descriptors = offset + 5 + 4 * len(positions)
     for number in range(count):
         (start,) = struct.unpack_from("<I", table, descriptors + 8 * number + 2)
@@ -89,7 +90,7 @@ def _pieces(table: bytes, offset: int, stream_size: int) -> Iterator[tuple[int, 
 
 def _span(main: bytes, offset: int, size: int) -> bytes:
     if offset + size > len(main):
-        raise Damaged("cut short")
+        raise ReadError(Code.MALFORMED)
     return main[offset : offset + size]
 
 

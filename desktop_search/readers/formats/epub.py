@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from desktop_search.readers.decoding import decode
 from desktop_search.readers.formats.html import read_markup
 from desktop_search.readers.package import Package
-from desktop_search.readers.problems import Damaged, Encrypted
+from desktop_search.readers.problems import ReadError
 from desktop_search.readers.properties import parse_iso_date
 from desktop_search.readers.source import Source
 from desktop_search.records.document import Document, Kind
+from desktop_search.records.reasons import Code
 
 
 def read(source: Source) -> Iterator[Document]:
@@ -26,7 +27,7 @@ def read(source: Source) -> Iterator[Document]:
     # Most books that have this list only scramble their fonts.
     locked = (entry.get("URI") for entry in package.elements("META-INF/encryption.xml"))
     if not {package.resolve("", reference) for reference in locked}.isdisjoint(parts):
-        raise Encrypted("copy-protected")
+        raise ReadError(Code.COPY_PROTECTED)
 
     chapters = []
     for part in parts:
@@ -44,4 +45,4 @@ def read(source: Source) -> Iterator[Document]:
         emphasis=[passage for chapter in chapters for passage in chapter.emphasis],
     )
     if not parts or len(chapters) < len(parts):
-        raise Damaged("a chapter is missing")
+        raise ReadError(Code.PART_MISSING)

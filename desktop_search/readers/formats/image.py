@@ -2,24 +2,22 @@
 
 from collections.abc import Iterator
 
-from desktop_search.readers.kinds import extension_of
+from desktop_search.readers.kinds import ICON_EXTENSIONS, extension_of
 from desktop_search.readers.parts import join_pages
-from desktop_search.readers.problems import Damaged, TooLarge
+from desktop_search.readers.problems import ReadError
 from desktop_search.readers.recognition import LONGEST_SIDE, Lines, Recognize, placed
 from desktop_search.readers.source import Source
 from desktop_search.records.document import Document, Kind, Unit
+from desktop_search.records.reasons import Code
 
 _FORMATS = ("PNG", "JPEG", "TIFF", "GIF", "WEBP", "BMP")
-_EXTENSIONS_WITHOUT_TEXT = ("ico", "icns", "cur")
 _SMALLEST_BYTES = 300
 _LARGEST_ICON = 256
 _LOWEST_LINE = 16
 
 
 def read(source: Source) -> Iterator[Document]:
-    may_hold_text = (
-        source.size >= _SMALLEST_BYTES and extension_of(source.name) not in _EXTENSIONS_WITHOUT_TEXT
-    )
+    may_hold_text = source.size >= _SMALLEST_BYTES and extension_of(source.name) not in ICON_EXTENSIONS
     if not (source.recognize and may_hold_text):
         yield Document(kind=Kind.IMAGE, has_scans=may_hold_text)
         return
@@ -44,8 +42,8 @@ def _pages(source: Source, recognize: Recognize) -> Iterator[Lines]:
                     Image.alpha_composite(Image.new("RGBA", upright.size, "white"), upright).convert("RGB")
                 )
     except Image.DecompressionBombError as error:
-        raise TooLarge("too many pixels") from error
+        raise ReadError(Code.PIXEL_LIMIT) from error
     except UnidentifiedImageError:
         return  # a format that is only ever found by name
     except (OSError, SyntaxError) as error:
-        raise Damaged("cut short or malformed") from error
+        raise ReadError(Code.MALFORMED) from error

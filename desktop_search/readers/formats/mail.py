@@ -15,10 +15,10 @@ from email.utils import parsedate_to_datetime
 from desktop_search.readers.decoding import codec_for_charset, decode
 from desktop_search.readers.kinds import extension_of, kind_of
 from desktop_search.readers.letters import SHOWN_HEADERS, compose, file_name, merge_alternatives
-from desktop_search.readers.problems import Encrypted, describe
 from desktop_search.readers.properties import timestamp_of
 from desktop_search.readers.source import Member, Source
 from desktop_search.records.document import Document, Kind
+from desktop_search.records.reasons import Code, Reason
 
 _ENRICHED_COMMAND = re.compile(r"<param>[^<]*</param>|</?[\w-]+>")
 
@@ -42,8 +42,9 @@ def read(source: Source) -> Iterator[Document | Member]:
     if kind_of(source.name) is Kind.WEB:
         document.kind = Kind.WEB
     if message.get_content_subtype() == "encrypted" or message.get_param("smime-type") == "enveloped-data":
-        document.problem = describe(Encrypted("needs its recipient's key"))
+        document.problem = Reason(Code.NEEDS_KEY)
         attachments.clear()
+    document.has_attachments = bool(attachments)
     yield document
     yield from attachments
 

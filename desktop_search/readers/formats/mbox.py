@@ -7,9 +7,9 @@ from functools import partial
 
 from desktop_search.readers.formats.mail import header_text, parse
 from desktop_search.readers.letters import file_name
-from desktop_search.readers.limits import MEGABYTE, check_loadable
+from desktop_search.readers.limits import MAX_LOADED_BYTES, MEGABYTE, check_loadable
 from desktop_search.readers.source import Member, Source
-from desktop_search.records.document import Document, Kind
+from desktop_search.records.document import Document, Kind, Piece
 
 # Not every program escapes "From " in a body, so the line must also hold a time or precede a header.
 _SEPARATOR = re.compile(
@@ -23,17 +23,22 @@ _MAX_HEADER_BYTES = 32_768
 
 
 def read(source: Source) -> Iterator[Document | Member]:
-    if not source.start:
-        yield Document(kind=Kind.EMAIL, resume_at=0)
-    start = source.start
+    start = source.resumption.start
+    if not start:
+        yield Document(kind=Kind.EMAIL)
     for end in _message_ends(source):
-        name = file_name(_subject(source, start, end), "eml")
-        yield Member(name, partial(_open_message, source, start, end), end - start, offset=start)
+        source.stream.seek(start)
+        # Of a message too large to open, the beginning gives the name and stands for the rest.
+        message = source.stream.read(end - start if end - start <= MAX_LOADED_BYTES else MEGABYTE)
+        piece = Piece.of(start, message, is_message=True)._replace(size=end - start)
+        if not source.resumption.is_kept(piece):
+            name = file_name(_subject(message), "eml")
+            yield Member(name, partial(_open_message, message, piece.size), piece.size, piece=piece)
         start = end
 
 
 def _message_ends(source: Source) -> Iterator[int]:
-    for offset in range(source.start, source.size, MEGABYTE):
+    for offset in range(source.resumption.start, source.size, MEGABYTE):
         source.stream.seek(offset)
         # Blocks overlap, so that a separator which begins in one can be recognised there.
         block = source.stream.read(min(MEGABYTE + _LONGEST_SEPARATOR, source.size - offset))
@@ -41,19 +46,15 @@ def _message_ends(source: Source) -> Iterator[int]:
         yield from (
             offset + found.start() + 1 for found in _SEPARATOR.finditer(block) if found.start() < MEGABYTE
         )
-    if source.start < source.size:
+    if source.resumption.start < source.size:
         yield source.size
 
 
-def _subject(source: Source, start: int, end: int) -> str:
-    source.stream.seek(start)
-    headers = _HEADERS_END.split(source.stream.read(min(end - start, _MAX_HEADER_BYTES)), 1)[0]
-    found = _SUBJECT.search(headers)
+def _subject(message: bytes) -> str:
+    found = _SUBJECT.search(_HEADERS_END.split(message[:_MAX_HEADER_BYTES], 1)[0])
     return header_text(parse(found[0].lstrip()).get("Subject", "")) if found else ""
 
 
-def _open_message(source: Source, start: int, end: int) -> io.BytesIO:
-    check_loadable(end - start)
-    source.stream.seek(start)
-    message = source.stream.read(end - start).partition(b"\n")[2]
-    return io.BytesIO(_ESCAPED_FROM.sub(rb"\n\1", message))
+def _open_message(message: bytes, size: int) -> io.BytesIO:
+    check_loadable(size)
+    return io.BytesIO(_ESCAPED_FROM.sub(rb"\n\1", message.partition(b"\n")[2]))

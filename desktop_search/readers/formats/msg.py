@@ -14,9 +14,9 @@ from desktop_search.readers.letters import compose, file_name, merge_alternative
 from desktop_search.readers.office.compound import Storage
 from desktop_search.readers.office.compound_writer import write_compound
 from desktop_search.readers.office.embedded import stored_member
-from desktop_search.readers.problems import Encrypted, describe
 from desktop_search.readers.source import Member, Source
 from desktop_search.records.document import Document
+from desktop_search.records.reasons import Code, Reason
 
 _CLASS, _SUBJECT, _SENT, _CREATED = 0x001A, 0x0037, 0x0039, 0x3007
 _SENDER_NAME, _SENDER_ADDRESS, _SENDER_SMTP_ADDRESS = 0x0C1A, 0x0C1F, 0x5D01
@@ -61,9 +61,11 @@ def read(source: Source) -> Iterator[Document | Member]:
     contact = Document("\n".join(filter(None, (message.string(key, codec) for key in _CONTACT_FIELDS))))
     document = compose(headers, date, [contact, *_bodies(message, codec)])
     if message.string(_CLASS).lower() == "ipm.note.smime":
-        document.problem = describe(Encrypted("needs its recipient's key"))
+        document.problem = Reason(Code.NEEDS_KEY)
+    attachments = message.storage.storages("__attach")
+    document.has_attachments = bool(attachments)
     yield document
-    for storage in message.storage.storages("__attach").values():
+    for storage in attachments.values():
         yield from _attachment(_Properties(storage), codec)
 
 

@@ -6,11 +6,12 @@ from types import MappingProxyType
 
 from desktop_search.readers.package import Package, parse_xml
 from desktop_search.readers.parts import join_pages
-from desktop_search.readers.problems import Encrypted
+from desktop_search.readers.problems import ReadError
 from desktop_search.readers.properties import parse_iso_date
 from desktop_search.readers.prose import Prose
 from desktop_search.readers.source import Member, Source
 from desktop_search.records.document import Document, Kind, Unit
+from desktop_search.records.reasons import Code
 
 # For each kind of body: its kind, its unit, and the element that is one of those.
 _BODIES = MappingProxyType(
@@ -54,7 +55,7 @@ def read(source: Source) -> Iterator[Document | Member]:
         return
     package = Package(source)
     if any(element.name == "encryption-data" for element in package.elements("META-INF/manifest.xml")):
-        raise Encrypted
+        raise ReadError(Code.NEEDS_PASSWORD)
     package.parse("content.xml", content)
     # Headers, footers and master pages are kept with the styles. A chart is a document in a folder.
     inner_documents = [part for part in package if part.endswith("/content.xml")]

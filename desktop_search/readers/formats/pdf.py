@@ -18,12 +18,13 @@ from pypdfium2 import raw
 
 from desktop_search.readers.limits import MAX_BYTES_IN_MEMORY
 from desktop_search.readers.parts import join_pages
-from desktop_search.readers.problems import Damaged, Encrypted, NoText, describe
+from desktop_search.readers.problems import ReadError
 from desktop_search.readers.properties import parse_iso_date, real_title
 from desktop_search.readers.recognition import LONGEST_SIDE, Lines, placed
 from desktop_search.readers.source import Member, Source
 from desktop_search.readers.text_layer import page_text
 from desktop_search.records.document import Document, Kind, Unit
+from desktop_search.records.reasons import Code, Reason
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -42,8 +43,8 @@ def read(source: Source) -> Iterator[Document | Member]:
         pdf = pypdfium2.PdfDocument(source.load() if source.size <= MAX_BYTES_IN_MEMORY else source.rewound())
     except pypdfium2.PdfiumError as error:
         if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
-            raise Encrypted from error
-        raise Damaged("cut short or malformed") from error
+            raise ReadError(Code.NEEDS_PASSWORD) from error
+        raise ReadError(Code.MALFORMED) from error
     with closing(pdf):
         yield _document(pdf, source)
         for number in range(pdf.count_attachments()):
@@ -84,13 +85,11 @@ def _document(pdf: pypdfium2.PdfDocument, source: Source) -> Document:
         document.date = parse_iso_date(f"{digits[1]}T{digits[2] or '00'}")
     document.headings = [_string(partial(raw.FPDFBookmark_GetTitle, mark)) for mark in pdf.get_toc()]
     if broken_count:
-        document.problem = describe(Damaged(f"{broken_count} of {len(pages)} pages cannot be read"))
+        document.problem = Reason(Code.PAGES_BROKEN, (broken_count, len(pages)))
     elif not document.text.strip():
-        document.problem = describe(
-            NoText("OCR found no words" if source.recognize else "its pages have no text layer")
-        )
+        document.problem = Reason(Code.NOTHING_RECOGNISED if source.recognize else Code.NO_TEXT_LAYER)
     elif document.has_scans and 2 * len(scans) > len(pages):
-        document.problem = describe(NoText(f"{len(scans)} of {len(pages)} pages have no text layer"))
+        document.problem = Reason(Code.FEW_TEXT_PAGES, (len(scans), len(pages)))
     return document
 
 

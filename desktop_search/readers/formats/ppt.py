@@ -15,10 +15,11 @@ from desktop_search.readers.limits import MAX_LOADED_BYTES
 from desktop_search.readers.office.compound import Storage
 from desktop_search.readers.office.embedded import embedded_member
 from desktop_search.readers.parts import join_pages
-from desktop_search.readers.problems import Damaged, Encrypted, Unreadable
+from desktop_search.readers.problems import ReadError
 from desktop_search.readers.prose import Prose
 from desktop_search.readers.source import Member, Source
 from desktop_search.records.document import Document, Kind, Unit
+from desktop_search.records.reasons import Code
 
 _SLIDE_ATOM, _SLIDE_REFERENCE, _TEXT_HEADER, _WIDE_TEXT, _NARROW_TEXT = 1007, 1011, 3999, 4000, 4008
 _STRING, _HEADERS_AND_FOOTERS, _SLIDE_LIST, _EDIT, _EMBEDDED_OBJECT = 4026, 4057, 4080, 4085, 4113
@@ -85,18 +86,18 @@ def read(source: Source) -> Iterator[Document | Member]:
 def _current_objects(stream: memoryview, current_user: bytes) -> tuple[dict[int, _Record], _Record]:
     """The newest version of each object by its id, and the one that is the presentation."""
     if len(current_user) < 20 or current_user[2:4] != b"\xf6\x0f":
-        raise Unreadable("older than PowerPoint 97")
+        raise ReadError(Code.OLD_POWERPOINT)
     token, offset = struct.unpack_from("<II", current_user, 12)
     edit = _record_at(stream, offset)
     if token == _ENCRYPTED_TOKEN or (edit.type == _EDIT and len(edit.body) > 28):
-        raise Encrypted
+        raise ReadError(Code.NEEDS_PASSWORD)
     (presentation_id,) = struct.unpack_from("<I", edit.body, 16)
     offsets: dict[int, int] = {}
     while offset:
         edit = _record_at(stream, offset)
         previous, directory_offset = struct.unpack_from("<II", edit.body, 8)
         if edit.type != _EDIT or previous >= offset:
-            raise Damaged("its chain of edits is broken")
+            raise ReadError(Code.MALFORMED)
         words = (word for (word,) in struct.iter_unpack("<I", _record_at(stream, directory_offset).body))
         for word in words:
             first_id, count = word & 0xFFFFF, word >> 20

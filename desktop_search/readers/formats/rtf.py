@@ -11,11 +11,12 @@ from datetime import datetime
 from types import MappingProxyType
 
 from desktop_search.readers.decoding import codec_for_code_page, decode
-from desktop_search.readers.problems import Damaged, TooLarge
+from desktop_search.readers.problems import ReadError
 from desktop_search.readers.properties import timestamp_of
 from desktop_search.readers.prose import Prose
 from desktop_search.readers.source import Member, Source
 from desktop_search.records.document import Document, Kind
+from desktop_search.records.reasons import Code
 
 _TOKEN = re.compile(
     rb"""\\(?P<word>[a-zA-Z]{1,32})(?P<number>-?\d{1,10})?\x20?
@@ -88,7 +89,7 @@ def read(source: Source) -> Iterator[Document | Member]:
     for number, content in enumerate(parser.objects, 1):
         yield from _embedded_object(f"object {number}", content)
     if parser.is_cut_short:
-        raise Damaged("cut short")
+        raise ReadError(Code.MALFORMED)
 
 
 class RtfParser:
@@ -146,7 +147,7 @@ class RtfParser:
         self._to_skip, self._is_optional = 0, False
         if brace == b"{":
             if len(self._outer) == _MAX_DEPTH:
-                raise TooLarge(f"groups nested over {_MAX_DEPTH:,} deep")
+                raise ReadError(Code.NESTING_LIMIT, _MAX_DEPTH)
             self._outer.append(self._group)
             self._group = copy(self._group)
         elif self._outer:

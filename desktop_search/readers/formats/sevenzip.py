@@ -4,30 +4,28 @@ Their members are compressed as one run, so taking them out one by one would sta
 unpacked once, end to end, into a nameless temporary file.
 """
 
-import io
 import posixpath
 import tempfile
 from collections.abc import Iterator
 from functools import partial
-from typing import IO, TYPE_CHECKING, BinaryIO, cast
+from typing import IO, BinaryIO, cast
 
 import py7zr
 from py7zr.io import NullIO, Py7zIO, WriterFactory
 
 from desktop_search.readers.limits import MAX_BYTES_IN_MEMORY, MAX_MEMBER_BYTES, MEGABYTE
-from desktop_search.readers.problems import Encrypted, TooLarge, Unreadable
+from desktop_search.readers.members import slice_of
+from desktop_search.readers.problems import ReadError
 from desktop_search.readers.source import Member, Source
 from desktop_search.records.document import Document, Kind
-
-if TYPE_CHECKING:
-    from _typeshed import WriteableBuffer
+from desktop_search.records.reasons import Code
 
 
 def read(source: Source) -> Iterator[Document | Member]:
     try:
         archive = py7zr.SevenZipFile(cast(BinaryIO, source.rewound()))
     except py7zr.PasswordRequired as error:
-        raise Encrypted from error
+        raise ReadError(Code.NEEDS_PASSWORD) from error
     with archive, tempfile.SpooledTemporaryFile(MAX_BYTES_IN_MEMORY) as unpacked:
         entries = archive.list()
         source.allowance.check_members(len(entries))
@@ -48,7 +46,7 @@ class _Spool(WriterFactory, NullIO):
         self._file = file
         self._source = source
         self._starts: dict[int, int] = {}
-        self._failure: Exception = Unreadable("not unpacked")
+        self._failure: Exception = ReadError(Code.PART_MISSING)
 
     def fill(self, archive: py7zr.SevenZipFile, size: int) -> None:
         """A failure costs the members that were not yet complete. They can still be found by name."""
@@ -57,20 +55,20 @@ class _Spool(WriterFactory, NullIO):
             entry.file_properties()["filename"] = str(number)
         try:
             if archive.needs_password():
-                raise Encrypted
+                raise ReadError(Code.NEEDS_PASSWORD)
             if size > MAX_MEMBER_BYTES:
-                raise TooLarge(f"a 7z archive of over {MAX_MEMBER_BYTES // MEGABYTE:,} MB unpacked")
+                raise ReadError(Code.LOADING_LIMIT, MAX_MEMBER_BYTES // MEGABYTE)
             self._source.allowance.spend_bytes(size)
             archive.extractall(factory=self)
         except py7zr.UnsupportedCompressionMethodError:
-            self._stop(Unreadable("packed by an unsupported method"))
+            self._stop(ReadError(Code.UNKNOWN_COMPRESSION))
         except Exception as error:
             self._stop(error)
 
     def open_member(self, number: int, size: int) -> IO[bytes]:
         if number not in self._starts:
             raise self._failure.with_traceback(None)
-        return io.BufferedReader(_Slice(self._file, self._starts[number], size))
+        return slice_of(self._file, self._starts[number], size)
 
     def create(self, filename: str) -> Py7zIO:
         self._starts[int(posixpath.basename(filename))] = self._file.tell()
@@ -84,20 +82,3 @@ class _Spool(WriterFactory, NullIO):
         self._failure = failure
         if self._starts:
             self._starts.popitem()
-
-
-class _Slice(io.RawIOBase):
-    def __init__(self, file: IO[bytes], start: int, size: int) -> None:
-        file.seek(start)
-        self._file = file
-        self._remaining = size
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: "WriteableBuffer") -> int:
-        view = memoryview(buffer)
-        block = self._file.read(min(len(view), self._remaining))
-        view[: len(block)] = block
-        self._remaining -= len(block)
-        return len(block)

@@ -7,72 +7,86 @@ depends only on where it starts, and a log whose first accent comes after 100 MB
 import re
 from collections.abc import Iterator
 
-from desktop_search.readers.decoding import decode, detect_encoding
-from desktop_search.readers.identify import HEAD_BYTES
+from desktop_search.readers.decoding import SIGNATURE_BYTES, decode, signed_codec
 from desktop_search.readers.kinds import KIND_BY_EXTENSION, extension_of
 from desktop_search.readers.limits import PART_LENGTH
+from desktop_search.readers.secrets.private_keys import LONGEST_KEY, MARKER
 from desktop_search.readers.source import Source
-from desktop_search.records.document import Document, Kind, Unit
+from desktop_search.records.document import Document, Kind, Piece, Unit
 
 TERMINAL_CODE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\([AB0])")
+_LEAST_IN_PIECES = 64 * 1024
+"""A shorter file is cheaper to read again than to keep track of."""
+_LONGEST_ARMOUR = 256
+"""The bytes of a key's first or last line."""
 _JSON_ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|([\\/\"])|[bfnrt])")
 
 
 def read(source: Source) -> Iterator[Document]:
     extension = extension_of(source.name)
-    is_table = extension in ("csv", "tsv")
+    is_table, is_markdown = extension in ("csv", "tsv"), extension in ("md", "markdown", "mdown", "mkd")
     is_code = KIND_BY_EXTENSION.get(extension) is Kind.CODE
     kind = Kind.CODE if is_code else Kind.SPREADSHEET if is_table else Kind.TEXT
-    for offset, text in _blocks(source):
+    is_long = source.size >= min(_LEAST_IN_PIECES, PART_LENGTH)
+    # Only the start of a file shows its byte order.
+    codec = signed_codec(source.rewound().read(SIGNATURE_BYTES)) if is_long else None
+    # How a line of Markdown reads depends on those before it, so it is cut no more than it must be.
+    for offset, block in _blocks(source, codec or "ascii", 0 if is_markdown else source.resumption.tail):
+        text = decode(block, codec)
         if extension in ("json", "jsonl", "ndjson"):
             text = _JSON_ESCAPE.sub(_unescape, text)
         if "\x1b" in text:
             text = TERMINAL_CODE.sub("", text)
-        document = Document(text, kind=kind, unit=Unit.LINE, continues=offset > 0, resume_at=offset)
-        if extension in ("md", "markdown", "mdown", "mkd"):
+        piece = Piece.of(offset, block) if is_long else None
+        document = Document(text, kind=kind, unit=Unit.LINE, continues=offset > 0, piece=piece)
+        if is_markdown:
             from desktop_search.readers.markdown import strip_markup
 
             strip_markup(document)
         yield document
 
 
-def _blocks(source: Source) -> Iterator[tuple[int, str]]:
-    offset = source.start
-    codec = _wide_codec(source) if source.size > PART_LENGTH else None
+def _blocks(source: Source, codec: str, tail: int) -> Iterator[tuple[int, bytes]]:
+    offset = source.resumption.start
     while True:
+        left = max(0, source.size - offset)
+        wanted = min(PART_LENGTH, left - tail if left > 2 * tail else left)
+        if wanted < left:
+            before_key = _key_start(source, offset, offset + wanted, codec) - offset
+            wanted = before_key if before_key > _LONGEST_ARMOUR else min(PART_LENGTH, left)
         source.stream.seek(offset)
-        # Asking for no more than there is spares a large allocation on every small file.
-        block = source.stream.read(max(0, min(PART_LENGTH, source.size - offset)))
-        is_last = len(block) < PART_LENGTH or offset + PART_LENGTH == source.size
-        if not is_last:
-            block = block[: _block_end(block, codec)]
-        yield offset, decode(block, codec).removeprefix("\ufeff")
-        if is_last:
+        block = source.stream.read(wanted)
+        if len(block) < wanted or wanted == left:
+            yield offset, block
             return
+        block = block[: _block_end(block, codec)]
+        yield offset, block
         offset += len(block)
 
 
-def _wide_codec(source: Source) -> str | None:
-    """UTF-16 or UTF-32 with its byte order, which only the start of a file shows. None for other text."""
-    head = source.rewound().read(HEAD_BYTES)
-    codec = detect_encoding(head)
-    if codec in ("utf-16", "utf-32"):
-        return codec + ("-le" if head.startswith(b"\xff\xfe") else "-be")
-    return codec if codec.startswith(("utf-16", "utf-32")) else None
+def _key_start(source: Source, start: int, end: int, codec: str) -> int:
+    """The start of a private key that a cut at `end` might split, or else `end`."""
+    first = max(start, end - LONGEST_KEY * len(" ".encode(codec)))
+    source.stream.seek(first)
+    window = source.stream.read(end - first + _LONGEST_ARMOUR)
+    begin = window.rfind("BEGIN ".encode(codec), 0, end - first)
+    marker = window.find(MARKER.encode(codec), begin, begin + _LONGEST_ARMOUR) if begin >= 0 else -1
+    is_closed = window.find(MARKER.encode(codec), marker + 1, end - first - _LONGEST_ARMOUR) >= 0
+    return first + begin if marker >= 0 and not is_closed else end
 
 
-def _block_end(block: bytes, wide_codec: str | None) -> int:
+def _block_end(block: bytes, codec: str) -> int:
     # No multi-byte encoding uses these bytes inside a character. The last unit is left out of the search,
     # since it could be the first half of CRLF.
     for separator in "\n\r \t,\0":
-        unit = separator.encode(wide_codec or "ascii")
+        unit = separator.encode(codec)
         found = block.rfind(unit, 0, -len(unit))
         while found > 0 and found % len(unit):
             found = block.rfind(unit, 0, found + len(unit) - 1)
-        if found >= 0 and not block.startswith("\r\n".encode(wide_codec or "ascii"), found):
+        if found >= 0 and not block.startswith("\r\n".encode(codec), found):
             return found + len(unit)
     end = len(block) - 4
-    while not wide_codec and block[end] & 0xC0 == 0x80 and end > len(block) - 8:
+    while len(unit) == 1 and block[end] & 0xC0 == 0x80 and end > len(block) - 8:
         end -= 1  # Back to the start of a UTF-8 character.
     return end
 

@@ -8,9 +8,10 @@ from desktop_search.readers.decoding import codec_for_code_page, decode
 from desktop_search.readers.office.compound import Storage
 from desktop_search.readers.office.embedded import stored_member
 from desktop_search.readers.office.sheets import Sheet, fill_sheets
-from desktop_search.readers.problems import Encrypted
+from desktop_search.readers.problems import ReadError
 from desktop_search.readers.source import Member, Source
 from desktop_search.records.document import Document, Kind
+from desktop_search.records.reasons import Code
 
 _HEADER, _FOOTER, _PASSWORD, _CONTINUE, _CODE_PAGE = 0x14, 0x15, 0x2F, 0x3C, 0x42
 _SHEET, _TEXT_OBJECT, _CHART_TEXT = 0x85, 0x1B6, 0x100D
@@ -50,7 +51,7 @@ def _sheets(workbook: bytes) -> list[Sheet]:
             continue
         awaited = 0
         if record == _PASSWORD:
-            raise Encrypted
+            raise ReadError(Code.NEEDS_PASSWORD)
         if record == _CODE_PAGE:
             codec = codec_for_code_page(int.from_bytes(data, "little"))
         elif record == _SHEET and len(data) > 6:

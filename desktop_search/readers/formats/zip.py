@@ -8,10 +8,11 @@ from datetime import datetime
 from functools import partial
 from typing import IO
 
-from desktop_search.readers.decoding import decode, detect_encoding
-from desktop_search.readers.problems import Encrypted, Unreadable
+from desktop_search.readers.decoding import decode
+from desktop_search.readers.problems import ReadError
 from desktop_search.readers.source import Member, Source
 from desktop_search.records.document import Document, Kind
+from desktop_search.records.reasons import Code
 
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
 
@@ -24,9 +25,11 @@ def read(source: Source) -> Iterator[Document | Member]:
         # Names not marked as UTF-8 are in the code page of the machine that packed them. zipfile has
         # decoded those as cp437, which loses nothing.
         unmarked = {entry: entry.filename.encode("cp437") for entry in entries if _has_unmarked_name(entry)}
-        codec = detect_encoding(b"\n".join(unmarked.values()))
+        # One name is too short to tell by, so they are decoded together.
+        joined = decode(b" // ".join(name.replace(b"//", b"/") for name in unmarked.values()))
+        names = dict(zip(unmarked, joined.split(" // "), strict=False))
         for entry in entries:
-            name = decode(unmarked[entry], codec) if entry in unmarked else entry.filename
+            name = names.get(entry, entry.filename)
             yield Member(name, partial(_open, archive, entry, source), entry.file_size, _date(entry))
 
 
@@ -43,12 +46,12 @@ def _has_unmarked_name(entry: zipfile.ZipInfo) -> bool:
 
 def _open(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, source: Source) -> IO[bytes]:
     if entry.flag_bits & _ENCRYPTED:
-        raise Encrypted
+        raise ReadError(Code.NEEDS_PASSWORD)
     source.allowance.spend_bytes(entry.file_size)  # zipfile returns no more than the stated size.
     try:
         return archive.open(entry)
     except NotImplementedError as error:
-        raise Unreadable("packed by an unsupported method") from error
+        raise ReadError(Code.UNKNOWN_COMPRESSION) from error
 
 
 def _date(entry: zipfile.ZipInfo) -> float | None:

@@ -8,9 +8,10 @@ import olefile
 
 from desktop_search.readers.decoding import codec_for_code_page, decode
 from desktop_search.readers.limits import check_loadable
-from desktop_search.readers.problems import Damaged
+from desktop_search.readers.problems import ReadError
 from desktop_search.readers.properties import real_title, timestamp_of
 from desktop_search.records.document import Document, Kind
+from desktop_search.records.reasons import Code
 
 Tree: TypeAlias = Mapping[str, "bytes | Tree"]
 
@@ -45,7 +46,7 @@ class Storage:
         check_loadable(entry.size)
         content: bytes = self._file.openstream([*self._path, entry.name]).read()
         if len(content) < entry.size:
-            raise Damaged("cut short")
+            raise ReadError(Code.MALFORMED)
         return content
 
     def storages(self, prefix: str = "") -> dict[str, "Storage"]:

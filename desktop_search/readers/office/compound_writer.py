@@ -8,7 +8,8 @@ import struct
 from dataclasses import dataclass
 
 from desktop_search.readers.office.compound import Tree
-from desktop_search.readers.problems import TooLarge
+from desktop_search.readers.problems import ReadError
+from desktop_search.records.reasons import Code
 
 SIGNATURE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
 
@@ -91,7 +92,7 @@ def write_compound(tree: Tree) -> bytes:
     table_start = len(sectors.links)
     table_count = -(-table_start // (_LINKS_PER_SECTOR - 1))
     if table_count > _TABLE_SECTORS_IN_HEADER:
-        raise TooLarge("an embedded object of over 400 MB")
+        raise ReadError(Code.MEMBER_SIZE_LIMIT, 400)
     sectors.links += [_TABLE_SECTOR] * table_count
     table_sectors = [*range(table_start, table_start + table_count)]
     table_sectors += [_NONE] * (_TABLE_SECTORS_IN_HEADER - table_count)

@@ -10,10 +10,11 @@ from xml.parsers.expat import ExpatError
 from desktop_search.readers.office.embedded import embedded_member
 from desktop_search.readers.office.runs import RunReader
 from desktop_search.readers.package import Package
-from desktop_search.readers.problems import Damaged, describe
+from desktop_search.readers.problems import ReadError
 from desktop_search.readers.properties import parse_iso_date, real_title
 from desktop_search.readers.source import Member, Source
 from desktop_search.records.document import Document, Kind
+from desktop_search.records.reasons import Code, Reason
 
 # Roles of the parts whose text is shown with the part that refers to them.
 _SHOWN = frozenset(
@@ -44,7 +45,7 @@ class OfficePackage(Package):
     def __init__(self, source: Source) -> None:
         super().__init__(source)
         self._visited: set[str] = set()
-        self._problem: str | None = None
+        self._problem: Reason | None = None
         self._objects: list[str] = []
         self._relationships: dict[str, dict[str, Relationship]] = {}
 
@@ -65,7 +66,7 @@ class OfficePackage(Package):
     def main_part(self) -> str:
         for part in self.related("", "officeDocument"):
             return part
-        raise Damaged("its main part is missing")
+        raise ReadError(Code.PART_MISSING)
 
     def new_document(self, kind: Kind) -> Document:
         """A document with the package's title, author and date, and any problem met in its parts so far."""
@@ -86,7 +87,7 @@ class OfficePackage(Package):
             try:
                 self.parse(part, reader)
             except (ExpatError, zipfile.BadZipFile, zlib.error):
-                self._problem = describe(Damaged("one of its parts is malformed"))
+                self._problem = Reason(Code.PART_MALFORMED)
                 reader.reset()
             self.read_related_text(part, reader)
 

@@ -6,7 +6,8 @@ from typing import Literal
 
 import office_oxide
 
-from desktop_search.readers.problems import Damaged, Encrypted, TooLarge
+from desktop_search.readers.problems import ReadError
+from desktop_search.records.reasons import Code
 
 
 @contextmanager
@@ -17,12 +18,12 @@ def parsed(data: bytes, format_name: Literal["doc", "xls", "xlsx"]) -> Iterator[
     except office_oxide.OfficeOxideError as error:
         # It has one exception class, so the cause shows only in the wording.
         if "encrypted" in str(error):
-            raise Encrypted from error
+            raise ReadError(Code.NEEDS_PASSWORD) from error
         if "limit" in str(error):
-            raise TooLarge("more than the workbook parser accepts") from error
-        raise Damaged("cut short or malformed") from error
+            raise ReadError(Code.PARSER_LIMIT) from error
+        raise ReadError(Code.MALFORMED) from error
     except BaseException as error:
         # A Rust panic is no Exception, and its class cannot be imported.
         if type(error).__name__ == "PanicException":
-            raise Damaged("cut short or malformed") from error
+            raise ReadError(Code.MALFORMED) from error
         raise

@@ -7,8 +7,8 @@ from typing import Literal
 
 from desktop_search.readers.office.oxide import parsed
 from desktop_search.readers.parts import join_pages
-from desktop_search.readers.problems import TooLarge, describe
 from desktop_search.records.document import Document, Unit
+from desktop_search.records.reasons import Code, Reason
 
 _WORD = re.compile(r"\w+")
 _PRINT_FIELD = re.compile(r"&\[[A-Z][a-z]+\]")
@@ -40,7 +40,7 @@ def fill_sheets(
     document.text, document.unit = join_pages(pages), Unit.SHEET
     document.page_names = document.headings = names
     if _TRUNCATION_NOTICE.search(text):
-        document.problem = describe(TooLarge("only its first cells were read"))
+        document.problem = Reason(Code.CELL_LIMIT)
     return document
 
 
