@@ -142,16 +142,13 @@ def build_ours_from_text(texts: Sequence[tuple[str, str]], folder: Path) -> None
     """The app's builder, merger and store on every core, with the reading of files left out."""
     import multiprocessing
 
-    import numpy as np
-
     from desktop_search.indexing.jobs import MergeJob
-    from desktop_search.indexing.merging import choose_merge
+    from desktop_search.indexing.merge_policy import choose_merge
     from desktop_search.indexing.worker import merge
     from desktop_search.records.document import Document
-    from desktop_search.segments.builder import SegmentBuilder, Source
-    from desktop_search.segments.segment import write_segment
+    from desktop_search.segments.builder import FileCursor, SegmentBuilder
+    from desktop_search.store.change import Change
     from desktop_search.store.directory import IndexDirectory, new_batch, new_segment_name
-    from desktop_search.store.manifest import SegmentEntry
     from desktop_search.store.writer import StoreWriter
 
     writer, context = StoreWriter(IndexDirectory(folder)), multiprocessing.get_context("fork")
@@ -164,19 +161,18 @@ def build_ours_from_text(texts: Sequence[tuple[str, str]], folder: Path) -> None
                 with taken.get_lock():
                     first, taken.value = taken.value, taken.value + 16
                 for path, text in texts[first : first + 16]:
-                    builder.add(Source(path), Document(text))
+                    builder.add(FileCursor(path), Document(text))
             if rows := builder.row_count:
-                seal = write_segment(
-                    directory.disk, directory.segments / (name := new_segment_name()), builder.finish()
-                )
-                made.put(SegmentEntry(name, seal, np.ones(rows, bool)))
+                made.put(directory.add_segment(new_segment_name(), builder.finish(), rows))
         made.put(None)
 
     for _ in range(CORES):
         context.Process(target=build).start()
     for _ in range(CORES):
         for entry in iter(made.get, None):
-            writer.commit([entry])
+            change = Change(writer.snapshot)
+            change.added.append(entry)
+            writer.commit(change)
     entries, jobs = list(writer.snapshot.manifest.segments), []
     while sources := choose_merge(entries, is_busy=False, lanes=max(1, CORES - len(jobs))):
         jobs.append(MergeJob(folder, new_batch(), sources))
@@ -184,7 +180,7 @@ def build_ours_from_text(texts: Sequence[tuple[str, str]], folder: Path) -> None
     for job in jobs:
         context.Process(target=lambda job=job: made.put((job.batch, merge(job, directory)))).start()
     for batch, merged in (made.get() for _ in jobs):
-        writer.commit_merge(next(job.sources for job in jobs if job.batch == batch), merged)
+        writer.commit_merge(next(job.sources for job in jobs if job.batch == batch), *merged)
     writer.collect_garbage()
 
 

@@ -50,7 +50,11 @@ class Disk:
     def write_atomically(self, path: Path, content: bytes) -> None:
         """After a crash, the file holds all of its old content or all of the new."""
         temporary = path.with_name(path.name + ".new")
-        self.write(temporary, content)
+        try:
+            self.write(temporary, content)
+        except OSError:
+            self.remove(temporary)
+            raise
         self.replace(temporary, path)
         self.sync_folder(path.parent)
 

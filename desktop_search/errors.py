@@ -18,7 +18,7 @@ class ModelError(SettingError):
 
 
 class QueryError(DesktopSearchError, ValueError):
-    """A query is past the length limit, or gives a known filter a bad value."""
+    """A query is past the length limit, or a search is given a bad argument."""
 
 
 class CollectionError(DesktopSearchError):
@@ -41,9 +41,23 @@ class DamagedIndexError(DesktopSearchError):
         return f"The index is damaged: {self.summary}. Run `desktop-search index` to repair it."
 
 
+class ObsoleteIndexError(DamagedIndexError):
+    """An index file has format 1, which is no longer read. It is repaired like damage."""
+
+    def __init__(self, file: str, fault: str = "was written by Desktop Search 0.1") -> None:
+        super().__init__(file, fault)
+
+    def __str__(self) -> str:
+        return "The index is from Desktop Search 0.1. Run `desktop-search index` to build it again."
+
+
 class NewerFormatError(DesktopSearchError):
     """The index or the settings were written by a later release."""
 
 
 class IndexingError(DesktopSearchError):
     """The index could not be written, for example because the disk is full."""
+
+
+class NoRoomError(IndexingError):
+    """Work was not begun, because the disk has too little room for it."""

@@ -2,15 +2,21 @@
 
 import ctypes
 import os
+import shutil
 import subprocess
 import sys
 import time
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from unittest import mock
 
+import psutil
+import pytest
 import zstandard
 
 SHARED = Path(__file__).parents[2] / "shared"
+TOO_SHORT_TO_DETECT = ("md/f123.md",)
+"""Public documents whose encoding is misjudged."""
 COMMAND = [sys.executable, "-m", "desktop_search"]
 FULL_STRESS = os.environ.get("DESKTOP_SEARCH_STRESS") == "full"
 """Otherwise the stress tests run a quick, seeded share."""
@@ -36,6 +42,42 @@ def eventually(condition, seconds=30):
         assert time.monotonic() < deadline, "the condition never held"
         time.sleep(0.02)
     return result
+
+
+def minutes_later(minutes):
+    """Puts this process's clock forward."""
+    return mock.patch.object(time, "time", lambda now=time.time: now() + 60 * minutes)
+
+
+@contextmanager
+def mounted(path, device="tmpfs", options="defaults"):
+    path.mkdir(exist_ok=True)
+    command = ["mount", "-t", "tmpfs", "-o", options, device, path]
+    if (
+        sys.platform != "linux"
+        or not shutil.which("mount")
+        or subprocess.run(command, capture_output=True).returncode
+    ):
+        pytest.skip("cannot mount here")
+    try:
+        yield path
+    finally:
+        subprocess.run(["umount", "-l", path], check=True)
+
+
+@contextmanager
+def watching_process(home=None, prefix=()):
+    home = Path(home or os.environ["DESKTOP_SEARCH_HOME"])
+    environment = os.environ | {"DESKTOP_SEARCH_HOME": str(home)}
+    process = psutil.Popen([*prefix, *COMMAND, "watch"], stdout=subprocess.PIPE, env=environment)
+    try:
+        process.stdout.readline()
+        eventually(lambda: any(home.glob("runtime/writer-*")))
+        yield process
+    finally:
+        if process.is_running():
+            process.kill()
+        process.communicate()
 
 
 def run_command(home, *arguments, prefix=(), **options):
@@ -68,7 +110,7 @@ def contents(engine):
     """Each indexed file's path and stored text."""
     texts = {}
     for hit in engine.search("size:>=0", 1_000_000, snippets=False).hits:
-        if preview := engine.preview(hit, ""):
+        if hit.kind.name != "FOLDER" and (preview := engine.preview(hit, "")):
             texts[hit.path] = "".join(preview.section(number).text for number in range(preview.section_count))
     return texts
 

@@ -12,15 +12,13 @@ from typing import Any, NamedTuple
 import numpy as np
 import zstandard
 
-from desktop_search.errors import DamagedIndexError, DesktopSearchError
+from desktop_search.errors import DamagedIndexError, DesktopSearchError, ObsoleteIndexError
+from desktop_search.segments.check import check_terms
 from desktop_search.segments.segment import Segment, write_segment
-from desktop_search.segments.upgrade import upgraded_terms
 from desktop_search.store.directory import MANIFEST, POINTER, IndexDirectory, new_segment_name, read_manifest
 from desktop_search.store.manifest import Manifest, SegmentEntry
 
 _PACKED = {"terms": "u1", "term_index": "u4", "initials": "u4", "length": "u4", "stems": "u8"}
-_FIRST_FORMAT = {"keys": "u1", "key_starts": "u4", "posting_starts": "u4", "length": "u4", "stems": "u8"}
-"""It stored the starts as differences."""
 
 
 class Saved(NamedTuple):
@@ -51,7 +49,7 @@ def save(root: Path, saved: Saved) -> Path:
         entry = SegmentEntry(f"../{folder.name}/{name}", seal, np.ones(len(saved.sections["length"]), bool))
         manifest = Manifest(previous.generation + 1, (entry,), notes={"library": saved.description})
         _unpacked(folder, manifest)
-        directory.publish(manifest, [entry])
+        directory.publish(manifest)
         directory.collect_garbage(manifest, keep_previous=True)
     return folder
 
@@ -67,6 +65,10 @@ def load(path: Path) -> Saved:
                     raise
         if (path / MANIFEST).exists():
             return _unpacked(path, read_manifest(path / MANIFEST))
+    except ObsoleteIndexError:
+        raise ValueError(
+            f"The index in {path} is from Desktop Search 0.1. Build and save it again."
+        ) from None
     except DamagedIndexError as damage:
         raise ValueError(f"The index in {path} is damaged: {damage.summary}.") from None
     except DesktopSearchError as error:
@@ -81,14 +83,16 @@ def _unpacked(folder: Path, manifest: Manifest) -> Saved:
         raise ValueError(f"{folder.parent} holds the app's own index. Open it with desktop_search.Engine.")
     (entry,) = manifest.segments
     segment = Segment.open(folder / os.path.basename(entry.name), entry.seal)
-    sections = {"postings": segment["postings"].copy()}
-    for name, dtype in (_FIRST_FORMAT if segment.is_outdated else _PACKED).items():
-        array = np.frombuffer(zstandard.decompress(segment.view(name)), dtype)
-        sections[name] = np.cumsum(array, dtype=dtype) if name.endswith("_starts") else array
-    if segment.is_outdated:
-        kept = {name: sections[name] for name in ("length", "stems")}
-        sections = kept | upgraded_terms(sections.__getitem__, sums_initials=False)
-    ids = json.loads(zstandard.decompress(segment.view("ids")))
+    try:
+        sections = {"postings": segment["postings"].view(np.uint8).copy()}
+        for name, dtype in _PACKED.items():
+            sections[name] = np.frombuffer(zstandard.decompress(segment.view(name)), dtype)
+        ids = json.loads(zstandard.decompress(segment.view("ids")))
+    except (KeyError, ValueError, zstandard.ZstdError):
+        raise DamagedIndexError(entry.name, "has a malformed section") from None
+    if len(sections["length"]) != len(entry.live) or (ids and len(ids) != len(entry.live)):
+        raise DamagedIndexError(entry.name, "has the wrong number of documents")
+    list(check_terms(Segment.in_memory(sections), entry.name))
     return Saved(manifest.notes["library"], sections, ids and tuple(ids))
 
 

@@ -17,8 +17,11 @@ queries:
   ext:pdf  type:spreadsheet  in:"My Photos"  modified:2024-03..2024-06  size:>2mb
   like:PATH                  files that resemble this one
 
+Put the query in single quotes, or the shell takes > * ( and " for its own.
 Put -- before a query that looks like an option.
 The exit status is 0 with hits, 1 with none, 2 on an error."""
+_EXCLUDED_WORD = re.compile(r"-(?!-|h$|(?:l0?|0l?)$|(?:l0?|0l?)?n\d*$).+")
+"""Anything after a dash but our short flags, alone or combined."""
 
 
 def build_parser(completers: Mapping[str, object] | None = None) -> argparse.ArgumentParser:
@@ -51,18 +54,23 @@ def build_parser(completers: Mapping[str, object] | None = None) -> argparse.Arg
     complete(add.add_argument("folders", nargs="+", metavar="FOLDER"), "DIRECTORY")
     remove = command("remove", "forget folders, and erase their text from the index")
     complete(remove.add_argument("folders", nargs="+", metavar="FOLDER"), "DIRECTORY")
-    command("index", "catch up with every folder, and repair any damage")
+    index = command("index", "catch up with every folder, and repair any damage")
+    index.add_argument("--retry", action="store_true", help="read again every file that has a problem")
     command("watch", "keep the index up to date without a window, until interrupted")
 
     search = command("search", "print the best hits for a query", _SEARCH_HELP)
     search.add_argument("query", nargs="+", metavar="QUERY")
-    search.add_argument(
-        "-n", "--limit", type=_count, default=15, metavar="N", help="how many hits (default: 15)"
+    amount = search.add_mutually_exclusive_group()
+    amount.add_argument(
+        "-n", "--limit", type=_count, metavar="N", help="how many hits (default: 15, or every path)"
     )
-    formats = search.add_mutually_exclusive_group()
-    formats.add_argument("--json", action="store_true", help="print JSON")
-    formats.add_argument("-l", "--paths", action="store_true", help="print only the paths of full matches")
-    formats.add_argument(
+    amount.add_argument("--all", action="store_true", help="print every hit")
+    search.add_argument("--offset", type=_count, default=0, metavar="N", help="skip the first N")
+    search.add_argument("--json", action="store_true", help="print JSON")
+    search.add_argument(
+        "-l", "--paths", action="store_true", help="print each file that is a full match, once"
+    )
+    search.add_argument(
         "-0", "--null", action="store_true", help="the same with a NUL after each, for xargs -0"
     )
     search.add_argument("--as-you-type", action="store_true", help="take the last word as a prefix")
@@ -75,10 +83,14 @@ def build_parser(completers: Mapping[str, object] | None = None) -> argparse.Arg
     why = command("why", "say why a file is or is not found, and what to do")
     complete(why.add_argument("file", metavar="FILE"), "FILE")
     why.add_argument("query", nargs="*", metavar="QUERY")
+    why.add_argument("--json", action="store_true", help="print the reason's code and its sentence")
     command("check", "verify the index: the exit status is 0 if it is sound, 1 if it is damaged")
     config = command("config", "read or change a setting; with no key, list them all")
     config.add_argument("key", nargs="?", metavar="KEY")
     config.add_argument("value", nargs="?", metavar="VALUE")
+    for verb in ("add", "remove"):
+        summary = f"with the key exclude: {verb} one pattern, and keep the others"
+        config.add_argument(f"--{verb}", action="append", default=[], metavar="PATTERN", help=summary)
 
     evaluate = command("eval", "score the ranking on a judged collection in BEIR layout")
     complete(evaluate.add_argument("folder", metavar="DIR"), "DIRECTORY")
@@ -100,8 +112,17 @@ def build_parser(completers: Mapping[str, object] | None = None) -> argparse.Arg
 def parse_arguments(words: Sequence[str]) -> argparse.Namespace:
     if list(words[:1]) == ["search"] and "--" not in words:
         # With a space before it, -kettle is a word of the query and not an unknown option.
-        words = [f" {word}" if re.fullmatch(r"-(?!-|[hl0]$|n\d*$).+", word) else word for word in words]
-    return build_parser().parse_args(words)
+        words = [f" {word}" if _EXCLUDED_WORD.fullmatch(word) else word for word in words]
+    parser = build_parser()
+    arguments, rest = parser.parse_known_args(words)
+    # The words of a query may stand on both sides of an option.
+    if arguments.command in ("search", "why") and not any(word.startswith("-") for word in rest):
+        arguments.query += rest
+    elif rest:
+        parser.error(f"unrecognized arguments: {' '.join(rest)}")
+    if arguments.command == "search" and arguments.json and (arguments.paths or arguments.null):
+        parser.error("--json cannot be used with --paths or -0")
+    return arguments
 
 
 def _count(text: str) -> int:

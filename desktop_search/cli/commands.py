@@ -5,39 +5,43 @@ import os
 import signal
 import sys
 import threading
-import warnings
 from argparse import Namespace
 
 from desktop_search.cli import output
 from desktop_search.cli.arguments import build_parser
+from desktop_search.cli.config import config_command
+from desktop_search.cli.search import search_command
 from desktop_search.cli.terminal import Terminal, progress_bar, warn
 from desktop_search.engine.engine import Engine
 from desktop_search.errors import DesktopSearchError
-from desktop_search.records.results import Match
+from desktop_search.records.counting import counted
 from desktop_search.store.snapshot import innermost
 
 
 def run(arguments: Namespace) -> int:
-    commands = (
-        _add,
-        _remove,
-        _index,
-        _watch,
-        _search,
-        _status,
-        _why,
-        _check,
-        _config,
-        _eval,
-        _completion,
-        _install_menu_entry,
-    )
-    command = next(
-        command for command in commands if command.__name__ == "_" + arguments.command.replace("-", "_")
-    )
+    commands = {
+        "add": _add,
+        "remove": _remove,
+        "index": _index,
+        "watch": _watch,
+        "search": search_command,
+        "status": _status,
+        "why": _why,
+        "check": _check,
+        "config": config_command,
+        "eval": _eval,
+        "completion": _completion,
+        "install-menu-entry": _install_menu_entry,
+    }
     try:
         with Engine.open() as engine:
-            status = command(engine, arguments, Terminal())
+            status = commands[arguments.command](engine, arguments, Terminal())
+            # The others say it in their own output.
+            if (
+                arguments.command not in ("search", "status", "watch", "completion")
+                and engine.settings_notice
+            ):
+                warn(engine.settings_notice)
         sys.stdout.flush()
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the flush at exit fails too
@@ -61,7 +65,9 @@ def _add(engine: Engine, arguments: Namespace, terminal: Terminal) -> int:
 
 
 def _remove(engine: Engine, arguments: Namespace, terminal: Terminal) -> int:
-    if engine.remove_folder(*arguments.folders):
+    with progress_bar() as show:
+        is_erased = engine.remove_folder(*arguments.folders, on_progress=show)
+    if is_erased:
         outer = [innermost(os.path.realpath(path), engine.settings.folders) for path in arguments.folders]
         if still := next(filter(None, outer), None):
             terminal.line(f"Removed, but it lies in {still}, which is still indexed. Exclude it to erase it.")
@@ -74,55 +80,26 @@ def _remove(engine: Engine, arguments: Namespace, terminal: Terminal) -> int:
 
 def _index(engine: Engine, arguments: Namespace, terminal: Terminal) -> int:
     with progress_bar() as show:
-        repairs = engine.index(show)
+        repairs = engine.index(show, retry=arguments.retry)
     for repair in repairs:
-        terminal.line(f"Repaired damage: {repair}.")
+        terminal.line(f"Repaired: {repair}.")
     terminal.line(output.summary(engine.status()))
     return 0
 
 
 def _watch(engine: Engine, arguments: Namespace, terminal: Terminal) -> int:
-    warnings.filterwarnings("ignore", module="watchdog")  # it remarks on every folder that moves twice
     stopping = threading.Event()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: stopping.set())
     count = len(engine.settings.folders)
     engine.watch()
-    terminal.line(f"Watching {output.counted(count, 'folder')}. Press Ctrl+C to stop.")
+    terminal.line(f"Watching {counted(count, 'folder')}. Press Ctrl+C to stop.")
     sys.stdout.flush()
     notice = None
     while not stopping.wait(0.5 if os.name == "nt" else 2):  # on Windows, a signal does not end a wait
         if notice != (notice := engine.progress().notice) and notice:
             warn(notice)
     return 0
-
-
-def _search(engine: Engine, arguments: Namespace, terminal: Terminal) -> int:
-    only_paths = arguments.paths or arguments.null
-    results = engine.search(
-        " ".join(arguments.query),
-        arguments.limit,
-        arguments.as_you_type,
-        arguments.ranker,
-        snippets=not only_paths,
-        order=arguments.sort,
-        explain=arguments.explain,
-        near_misses=not only_paths,
-    )
-    for notice in results.notices:
-        warn(notice)
-    if arguments.json:
-        terminal.json(output.results_json(results))
-    elif only_paths:
-        for path in dict.fromkeys(hit.path for hit in results.hits if hit.match is Match.FULL):
-            terminal.path(path, end="\0" if arguments.null else "\n")
-    else:
-        output.print_results(terminal, results)
-    if results.hits or results.total:
-        return 0
-    if not engine.settings.folders:
-        warn("No folder is indexed yet. Add one with `desktop-search add FOLDER`.")
-    return 2 if results.has_bad_filter else 1
 
 
 def _status(engine: Engine, arguments: Namespace, terminal: Terminal) -> int:
@@ -134,7 +111,11 @@ def _status(engine: Engine, arguments: Namespace, terminal: Terminal) -> int:
 
 
 def _why(engine: Engine, arguments: Namespace, terminal: Terminal) -> int:
-    terminal.line(engine.why(arguments.file, " ".join(arguments.query) or None).sentence)
+    verdict = engine.why(arguments.file, " ".join(arguments.query) or None)
+    if arguments.json:
+        terminal.json(dataclasses.asdict(verdict))
+    else:
+        terminal.line(verdict.sentence)
     return 0
 
 
@@ -144,18 +125,6 @@ def _check(engine: Engine, arguments: Namespace, terminal: Terminal) -> int:
         terminal.line(f"Damaged: {fault}.")
     terminal.line("Run `desktop-search index` to repair it." if faults else "The index is sound.")
     return 1 if faults else 0
-
-
-def _config(engine: Engine, arguments: Namespace, terminal: Terminal) -> int:
-    if arguments.key is None:
-        for entry in dataclasses.fields(engine.settings):
-            terminal.line(f"{entry.name:15} {engine.settings.as_text(entry.name)}")
-    elif arguments.value is None:
-        terminal.line(engine.settings.as_text(arguments.key))
-    else:
-        with progress_bar("%") as show:
-            engine.configure(arguments.key, arguments.value, show)
-    return 0
 
 
 def _eval(engine: Engine, arguments: Namespace, terminal: Terminal) -> int:

@@ -4,12 +4,9 @@ from dataclasses import asdict
 from typing import Any
 
 from desktop_search.cli.terminal import BOLD, FAINT, HIGHLIGHT, Terminal
+from desktop_search.records.counting import counted
 from desktop_search.records.results import Hit, Match, Results
 from desktop_search.records.status import FolderState, Status
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}" + ("" if number == 1 else "es" if noun.endswith("ch") else "s")
 
 
 def results_json(results: Results) -> dict[str, Any]:
@@ -40,7 +37,7 @@ def print_results(terminal: Terminal, results: Results) -> None:
             parts = " + ".join(f"{value:.3f} {part}" for part, value in hit.explanation.items())
             print("    " + terminal.styled(f"{hit.score:.3f} = {parts}", FAINT))
     closing = (
-        f"{counted(results.total, 'match')}."
+        f"{counted(results.total, 'match', 'matches')}."
         if results.total
         else "No full match."
         if results.hits

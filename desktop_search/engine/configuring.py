@@ -6,20 +6,25 @@ from typing import Any
 
 from desktop_search.disk import Disk
 from desktop_search.errors import SettingError
-from desktop_search.folders.rules import Rules
+from desktop_search.folders.patterns import Patterns, pattern_for
 from desktop_search.readers.recognition import missing_ocr
 from desktop_search.semantic.install import download, model_folder, require_runtime
 from desktop_search.semantic.model import Model
 from desktop_search.settings.home import Home
-from desktop_search.settings.values import Settings
+from desktop_search.settings.values import Settings, is_typed_list
 
 
 def checked_change(old: Settings, key: str, value: Any) -> Settings:
     if key == "folders":
         raise SettingError("The folders are changed with `add` and `remove`.")
     new = old.changed(key, value)
+    # One item given as text joins its list. Only a list replaces a list.
+    if isinstance(old.get(key), tuple) and isinstance(value, str) and value and not is_typed_list(value):
+        new = old.changed(key, [*old.get(key), value])
+    if objections := [objection for objection in new.objections() if objection not in old.objections()]:
+        raise SettingError(" ".join(objections))
     if key == "exclude":
-        Rules(new.exclude)
+        _check_patterns([pattern for pattern in new.exclude if pattern not in old.exclude], new.folders)
     if key == "meaning_model" and new.meaning_model:
         new = new.changed(key, os.path.realpath(os.path.expanduser(new.meaning_model)))
     if key == "show_offline":
@@ -27,6 +32,19 @@ def checked_change(old: Settings, key: str, value: Any) -> Settings:
         if strangers := set(new.show_offline) - set(new.folders):
             raise SettingError(f"{min(strangers)} is not one of the indexed folders.")
     return new
+
+
+def _check_patterns(patterns: list[str], folders: tuple[str, ...]) -> None:
+    chosen = {pattern_for(folder): folder for folder in folders}
+    for pattern, places in Patterns(patterns).whole_paths.items():
+        # A path of one step is more likely to be meant from the top of each chosen folder.
+        for place in (place.rstrip("/") for place in places if place.rstrip("/").count("/") > 1):
+            covered = [folder for literal, folder in chosen.items() if f"{literal}/".startswith(f"{place}/")]
+            lies_in_one = any(place.startswith(f"{literal}/") for literal in chosen)
+            if covered and (place in chosen or not lies_in_one) and not pattern.startswith("!"):
+                raise SettingError(
+                    f"{pattern} names the chosen folder {covered[0]}. Remove that folder instead."
+                )
 
 
 def prepare(home: Home, settings: Settings, key: str, on_download: Callable[[float], None]) -> None:

@@ -1,22 +1,24 @@
 """`Engine`: the folders, the index and the searches of one home."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from types import TracebackType
 from typing import TYPE_CHECKING, Any, Self
 
+from desktop_search.engine.arguments import check_search_arguments
 from desktop_search.engine.searching import Searching
 from desktop_search.errors import DamagedIndexError, FolderError
 from desktop_search.records.results import Facets, Hit, Order, Results
-from desktop_search.records.status import Progress, Status, Verdict
+from desktop_search.records.status import ExclusionChange, Progress, Status, Verdict
 from desktop_search.search.options import Options
 from desktop_search.settings.file import SettingsFile
 from desktop_search.settings.home import Home
 from desktop_search.settings.values import Settings
 from desktop_search.store.directory import IndexDirectory
-from desktop_search.store.snapshot import innermost
+from desktop_search.store.manifest import Manifest
+from desktop_search.store.snapshot import Snapshot, innermost
 
 if TYPE_CHECKING:  # a search should not wait for the write path to be imported
     from desktop_search.engine.meaning import QueryEmbedder
@@ -29,7 +31,10 @@ OnProgress = Callable[[Progress], None]
 
 
 class Engine:
-    """Any thread may call it. Work that changes the index is done by whichever process is the writer."""
+    """The front door of one home. Any thread may call it.
+
+    Work that changes the index is done by whichever process is the writer.
+    """
 
     def __init__(self, home: Home) -> None:
         self.home = home
@@ -77,8 +82,7 @@ class Engine:
 
         With meaning turned on, `meaning=False` gives the word hits alone, without waiting for the model.
         """
-        if limit < 0 or offset < 0:
-            raise ValueError("limit and offset must not be negative.")
+        check_search_arguments(query, limit, offset, order, ranker)
         options = self._searching.options(ranker)
         options.limit, options.offset, options.order, options.snippets = limit, offset, Order(order), snippets
         options.explain, options.fold_copies, options.near_misses = explain, fold_copies, near_misses
@@ -119,7 +123,9 @@ class Engine:
         """The hit's file, or a private read-only copy if it is a message or an archive member."""
         from desktop_search.engine.copies import private_copy
 
-        return Path(hit.path) if hit.member is None else private_copy(self.home, hit.path, hit.member)
+        if hit.member is None:
+            return Path(hit.path)
+        return private_copy(self.home, self._searching.snapshot(), hit.path, hit.member)
 
     def add_folder(
         self, *folders: PathLike, wait: bool = True, on_progress: OnProgress | None = None
@@ -136,26 +142,34 @@ class Engine:
         def without(paths: tuple[str, ...]) -> tuple[str, ...]:
             return tuple(path for path in paths if path not in gone)
 
+        self._release_reserve()
         self._change(
             lambda old: replace(old, folders=without(old.folders), show_offline=without(old.show_offline))
         )
         return self._erase(on_progress)
 
-    def index(self, on_progress: OnProgress | None = None) -> list[str]:
-        """Catches up with every folder. Returns the damage that it repaired."""
-        return self._ask("index", [], on_progress).repairs
+    def index(self, on_progress: OnProgress | None = None, *, retry: bool = False) -> list[str]:
+        """Catches up with every folder. Returns the damage that it repaired.
+
+        With `retry`, every file that has a problem is read again.
+        """
+        return self._ask("index", [], on_progress, retry).repairs
 
     def watch(self) -> None:
         """Keeps the index up to date, on threads of its own, until the engine is closed."""
-        from desktop_search.engine.copies import remove_old_copies
-
         self._refuse_newer_index()
-        remove_old_copies(self.home)
+        self._settings.load()  # to refuse settings that cannot be used
         self._writer().watch()
 
     @property
     def settings(self) -> Settings:
         return self._settings.load()
+
+    @property
+    def settings_notice(self) -> str | None:
+        """What is wrong with settings.json, if anything."""
+        self._settings.load()
+        return self._settings.notice
 
     def configure(self, key: str, value: Any, on_progress: OnProgress | None = None) -> Settings:
         """Changes one setting. After `exclude`, returns when the newly excluded text has left the disk."""
@@ -170,9 +184,11 @@ class Engine:
             prepare(self.home, checked_change(self.settings, key, value), key, show_download)
         finally:
             self._download = None
+        if key == "exclude":
+            self._release_reserve()
         settings = self._change(lambda old: checked_change(old, key, value))
         if key == "exclude":
-            self._erase(None)
+            self._erase(on_progress)
         elif key == "start_at_login":
             from desktop_search.engine.desktop_entry import set_start_at_login
 
@@ -181,22 +197,50 @@ class Engine:
             self._ask("settings", [], None)
         return settings
 
+    def exclude(
+        self,
+        patterns: Sequence[str] | str | None = None,
+        *,
+        add: Sequence[str] = (),
+        remove: Sequence[str] = (),
+        on_progress: OnProgress | None = None,
+    ) -> ExclusionChange:
+        """Changes the exclusions as `configure` does, or one pattern at a time, and says what that did."""
+        from desktop_search.engine.configuring import checked_change
+        from desktop_search.engine.exclusions import Census, count_restored, edited_patterns
+
+        def change(old: Settings) -> Settings:
+            new = old if patterns is None else checked_change(old, "exclude", patterns)
+            return checked_change(new, "exclude", edited_patterns(new, add, remove))
+
+        old, before = self.settings, Census(self._sound_snapshot())
+        self._release_reserve()
+        new = self._change(change)
+        restored = count_restored(self.home, old, new, self._sound_snapshot())
+        self._erase(on_progress)
+        hidden = before.count_missing_from(Census(self._sound_snapshot()))
+        return ExclusionChange(hidden, restored, [each for each in old.exclude if each not in new.exclude])
+
     def include(self, path: PathLike) -> Settings:
         """Overrides whichever rule excludes this file or folder."""
-        from desktop_search.folders.rules import pattern_for
+        from desktop_search.folders.patterns import pattern_for
 
-        return self.configure("exclude", [*self.settings.exclude, "!" + pattern_for(os.path.realpath(path))])
+        self.exclude(add=["!" + pattern_for(os.path.realpath(path))])
+        return self.settings
 
     def progress(self) -> Progress:
         """What the writer is doing, in whichever process it runs."""
         from desktop_search.indexing.channel import writer_progress
 
-        return (
+        settings = self.settings
+        progress = (
             self._download
             or (self._link and self._link.progress())
             or writer_progress(self.home)
-            or Progress(is_paused=self.settings.paused)
+            or Progress(is_paused=settings.paused)
         )
+        notices = dict.fromkeys(filter(None, (progress.notice, self._settings.notice)))
+        return replace(progress, notice=" ".join(notices) or None)
 
     def status(self) -> Status:
         from desktop_search.engine.status import describe_status
@@ -220,6 +264,18 @@ class Engine:
         self._refuse_newer_index()
         return self._settings.update(change)
 
+    def _release_reserve(self) -> None:
+        from desktop_search.indexing.reserve import release_reserve
+
+        release_reserve(self.home)
+
+    def _sound_snapshot(self) -> Snapshot:
+        """An empty one if the index is damaged, which must not stand in the way of an erasure."""
+        try:
+            return self._searching.snapshot()
+        except DamagedIndexError:
+            return Snapshot(Manifest(), {})
+
     def _refuse_newer_index(self) -> None:
         try:
             self._directory.read()
@@ -241,10 +297,7 @@ class Engine:
         raise FolderError(f"{path} is not one of the indexed folders.")
 
     def _erase(self, on_progress: OnProgress | None) -> bool:
-        from desktop_search.engine.copies import remove_old_copies
-
         self._searching.close()  # Windows will not delete a file that is mapped
-        remove_old_copies(self.home, age=0)
         return not self._ask("erase", [], on_progress).is_erasure_pending
 
     def _writer(self) -> "WriterLink":
@@ -253,11 +306,13 @@ class Engine:
         self._link = self._link or WriterLink(self.home)
         return self._link
 
-    def _ask(self, kind: "RequestKind", folders: list[str], on_progress: OnProgress | None) -> "Outcome":
+    def _ask(
+        self, kind: "RequestKind", folders: list[str], on_progress: OnProgress | None, retry: bool = False
+    ) -> "Outcome":
         from desktop_search.indexing.requests import Request
 
         report = on_progress or (lambda progress: None)
-        outcome = self._writer().ask(Request(kind, folders), report)
+        outcome = self._writer().ask(Request(kind, folders, retry), report)
         report(Progress(notice=outcome.notice))
         return outcome
 

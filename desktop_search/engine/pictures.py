@@ -1,5 +1,6 @@
 """PDF pages and pictures for the preview, drawn by a worker that may crash or hang without harm."""
 
+import logging
 import queue
 import threading
 from dataclasses import dataclass, field
@@ -100,6 +101,8 @@ class _Worker:
         self.has_ended = True
         self._child.kill()
 
-    def _on_exit(self) -> None:
+    def _on_exit(self, ending: str) -> None:
+        if not self.has_ended:
+            logging.getLogger(__name__).error("The process that draws pages stopped. %s", ending)
         self.has_ended = True
         self._replies.put("Drawing it failed.")

@@ -15,7 +15,7 @@ from pypdfium2 import raw
 
 from desktop_search.engine.pictures import Box, PageText, Picture, PictureError, PictureRequest
 from desktop_search.errors import DesktopSearchError
-from desktop_search.folders.walk import is_placeholder
+from desktop_search.folders.fingerprint import is_placeholder
 
 # Not every format that Pillow knows: it draws EPS by running Ghostscript.
 _FORMATS = ("AVIF", "BMP", "GIF", "ICO", "JPEG", "JPEG2000", "PNG", "PSD", "TIFF", "WEBP")

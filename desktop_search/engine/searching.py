@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from desktop_search.analysis.forms import WordForms
 from desktop_search.analysis.tokens import new_scanner
+from desktop_search.engine.visibility import Visibility
 from desktop_search.errors import DamagedIndexError, ModelError
 from desktop_search.query.parser import parse
 from desktop_search.query.synonyms import parse_synonyms
@@ -40,6 +41,7 @@ class Searching:
         self._settings = settings
         self._on_damage = on_damage
         self._store = StoreReader(directory)
+        self._visibility = Visibility()
         self._lock = threading.Lock()
         self._forms = WordForms()
         self._scanner = new_scanner()
@@ -50,11 +52,12 @@ class Searching:
         """Releases the index's files. The next call opens them again."""
         with self._lock:
             self._searcher = None
+            self._visibility.forget()
             self._store.close()
 
     def snapshot(self) -> Snapshot:
         try:
-            snapshot = self._store.snapshot()
+            snapshot = self._visibility.of(self._store.snapshot(), self._settings.load())
         except DamagedIndexError:
             self._searcher = None
             self._on_damage()
@@ -72,7 +75,7 @@ class Searching:
                 version,
                 parse_synonyms(decode(self._synonyms_path.read_bytes())) if version else {},
             )
-        recipe = recipe_named(ranker or settings.ranker)
+        recipe = recipe_named(settings.ranker if ranker is None else ranker)
         return Options(
             recipe=recipe,
             parameters=Parameters(settings.k1, settings.b),
@@ -107,6 +110,8 @@ class Searching:
 
     def search(self, text: str, as_you_type: bool, options: Options, with_meaning: bool = False) -> Results:
         query = parse(text, as_you_type)
+        if notice := self._settings.notice:
+            query.notices.append(notice)
         if options.wants_meaning and (embedder := self.embedder()):
             try:
                 options.meaning = embedder.embed(query) if with_meaning else None

@@ -5,27 +5,28 @@ from contextlib import suppress
 
 import numpy as np
 
-from desktop_search.indexing.presence import observe
+from desktop_search.indexing.presence import is_offline
 from desktop_search.loops import decode
+from desktop_search.records.reasons import Code, Reason
 from desktop_search.records.status import FolderState, FolderStatus, Problem, Progress, Status
 from desktop_search.segments.schema import Role
 from desktop_search.settings.home import Home
 from desktop_search.settings.values import Settings
 from desktop_search.store.manifest import FolderRecord
-from desktop_search.store.snapshot import Snapshot, innermost
+from desktop_search.store.snapshot import Snapshot
 
 
 def describe_status(home: Home, settings: Settings, snapshot: Snapshot, progress: Progress) -> Status:
-    files = snapshot.live & (snapshot.column("sequence") == 0)
-    folders, problems = [], problems_of(snapshot, snapshot.visible)
+    files = snapshot.first_rows_of_files
+    folders, problems = [], _problems(snapshot)
     for path in settings.folders:
         record = snapshot.manifest.folders.get(path, FolderRecord())
-        inside = snapshot.in_folders(lambda folder: innermost(folder, settings.folders) == path)  # noqa: B023
+        inside = snapshot.in_root(path, settings.folders)
         state = folder_state(path, record, settings, progress)
         count = int(np.count_nonzero(files & inside))
         folders.append(FolderStatus(path, state, count, progress.pending.get(path, 0), record.skipped_mounts))
         problems += [
-            Problem(folder, f"unreadable: {why}")
+            Problem(folder, str(Reason(Code.REFUSED, (why,))))
             for folder, why in record.unreadable.items()
             if not record.is_hidden
         ]
@@ -46,16 +47,17 @@ def describe_status(home: Home, settings: Settings, snapshot: Snapshot, progress
 
 
 def folder_state(path: str, record: FolderRecord, settings: Settings, progress: Progress) -> FolderState:
-    if observe(path, record).is_offline:
+    if is_offline(path, record):
         return FolderState.OFFLINE
     if settings.paused:
         return FolderState.PAUSED
-    is_behind = path in progress.pending or not record.is_scanned or record.is_offline
+    is_behind = progress.has_failed or path in progress.pending or not record.is_scanned or record.is_offline
     return FolderState.INDEXING if is_behind else FolderState.READY
 
 
-def problems_of(snapshot: Snapshot, rows: np.ndarray) -> list[Problem]:
-    described = map(
-        snapshot.describe, np.flatnonzero(rows & (snapshot.column("role") & Role.HAS_PROBLEM != 0)).tolist()
-    )
-    return [Problem(path, details.problem, details.member or None) for path, details in described]
+def _problems(snapshot: Snapshot) -> list[Problem]:
+    problems = []
+    for row in np.flatnonzero(snapshot.visible & snapshot.having(Role.HAS_PROBLEM)).tolist():
+        path, details = snapshot.describe(row)
+        problems.append(Problem(path, str(snapshot.problem(row)), details.member or None))
+    return problems

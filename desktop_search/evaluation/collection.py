@@ -1,5 +1,6 @@
 """Reads a collection in BEIR layout: corpus.jsonl, queries.jsonl and qrels/test.tsv."""
 
+import io
 import json
 import re
 from collections.abc import Iterator
@@ -7,9 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from desktop_search.errors import CollectionError
-from desktop_search.readers.decoding import detect_encoding
-
-_SAMPLE_BYTES = 32 << 20
+from desktop_search.readers.decoding import decode
 
 
 class Record(NamedTuple):
@@ -35,9 +34,7 @@ class Collection:
 def _lines(path: Path) -> Iterator[tuple[str, str]]:
     """Each line that is not blank, with its place for messages."""
     try:
-        with open(path, "rb") as file:
-            encoding = detect_encoding(file.read(_SAMPLE_BYTES) + file.readline())
-        with open(path, encoding="utf-8" if encoding == "ascii" else encoding, errors="replace") as lines:
+        with io.StringIO(decode(path.read_bytes()), newline=None) as lines:
             for number, line in enumerate(lines, 1):
                 if line := line.strip("\ufeff\x1a \t\r\n"):
                     yield f"{path}, line {number}", line

@@ -9,8 +9,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from statistics import fmean
 
-import numpy as np
-
 from desktop_search.analysis.forms import WordForms
 from desktop_search.analysis.languages import user_languages
 from desktop_search.analysis.tokens import new_scanner
@@ -23,11 +21,10 @@ from desktop_search.query.parser import parse_plain
 from desktop_search.records.document import Document, Kind
 from desktop_search.search.options import Options
 from desktop_search.search.searcher import Searcher
-from desktop_search.segments.builder import SegmentBuilder, Source
-from desktop_search.segments.segment import write_segment
+from desktop_search.segments.builder import FileCursor, SegmentBuilder
 from desktop_search.semantic.model import Model
+from desktop_search.store.change import Change
 from desktop_search.store.directory import IndexDirectory, new_batch, new_segment_name
-from desktop_search.store.manifest import SegmentEntry
 from desktop_search.store.writer import StoreWriter
 
 _SEGMENT_MEMORY = 256 << 20
@@ -70,7 +67,7 @@ class Bench:
                 builder = SegmentBuilder(user_languages())
             # Each is a nameless file in a folder of its own, so that its id is not among its words.
             builder.add(
-                Source(f"{len(self._ids)}{os.sep}"),
+                FileCursor(f"{len(self._ids)}{os.sep}"),
                 Document(record.text, title=record.title, kind=Kind.DOCUMENT),
             )
             self._ids.append(record.id)
@@ -113,6 +110,6 @@ def indexed(collection: Collection, embedder: QueryEmbedder | None = None) -> It
 
 
 def _commit(writer: StoreWriter, builder: SegmentBuilder) -> None:
-    name, rows = new_segment_name(), builder.row_count
-    seal = write_segment(writer.directory.disk, writer.directory.segments / name, builder.finish())
-    writer.commit([SegmentEntry(name, seal, np.ones(rows, bool))])
+    change, rows = Change(writer.snapshot), builder.row_count
+    change.added.append(writer.directory.add_segment(new_segment_name(), builder.finish(), rows))
+    writer.commit(change)

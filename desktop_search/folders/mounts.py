@@ -4,8 +4,6 @@ import os
 import re
 from typing import NamedTuple
 
-import psutil
-
 _VAULT = re.compile(
     r"gocryptfs|cryfs|encfs|ecryptfs|securefs|cryptomator|veracrypt|truecrypt|cppcryptfs|/dev/mapper/(luks-|tomb\.)",
     re.IGNORECASE,
@@ -23,6 +21,8 @@ class Mount(NamedTuple):
 
 
 def list_mounts() -> dict[str, Mount]:
+    import psutil  # a search seldom gets this far
+
     return {
         entry.mountpoint: Mount(
             entry.mountpoint,

@@ -1,30 +1,11 @@
-"""Lists the files under a place, with a fingerprint of each. It follows no links and opens no files."""
+"""Lists the files and folders under a place. It follows no links."""
 
 import os
 import stat
-import struct
-from collections.abc import Iterator, Set
+from collections.abc import Callable, Iterator, Set
 from dataclasses import dataclass, field
 
-from xxhash import xxh3_64_intdigest
-
 from desktop_search.folders.rules import Rules
-
-_STAMP = struct.Struct("<qdd")
-_WINDOWS_PLACEHOLDER = 0x400000 | 0x40000 | 0x1000
-_MACOS_DATALESS = 0x40000000
-
-
-def fingerprint(status: os.stat_result) -> int:
-    """Never zero. It leaves out the inode, which some drives renumber each time they are mounted."""
-    changed = float(is_placeholder(status)) if os.name == "nt" else status.st_ctime
-    return xxh3_64_intdigest(_STAMP.pack(status.st_size, status.st_mtime, changed)) | 1
-
-
-def is_placeholder(status: os.stat_result) -> bool:
-    """Whether reading the file would download it from the cloud."""
-    attributes, flags = getattr(status, "st_file_attributes", 0), getattr(status, "st_flags", 0)
-    return bool(attributes & _WINDOWS_PLACEHOLDER or flags & _MACOS_DATALESS)
 
 
 @dataclass
@@ -36,13 +17,15 @@ class Walk:
     other_roots: Set[str]
     """Chosen folders inside this one are walked on their own."""
     mounts: Set[str]
+    on_enter: Callable[[str], None] = lambda folder: None
+    """Called before a folder is listed, so that a watch on it misses no change."""
     skipped_mounts: list[str] = field(default_factory=list)
     unreadable: dict[str, OSError] = field(default_factory=dict)
     """Folders that could not be listed."""
     _entered: dict[str, bool] = field(default_factory=dict)
 
-    def files(self, path: str) -> Iterator[tuple[str, os.stat_result]]:
-        """The file at `path`, or those below it. Nothing if it is gone or excluded."""
+    def entries(self, path: str) -> Iterator[tuple[str, os.stat_result]]:
+        """The file or folder at `path`, and all below it. Nothing if it is gone or excluded."""
         if path != self.root and not self.enters(os.path.dirname(path)):
             return
         try:
@@ -54,7 +37,7 @@ class Walk:
             return
         if stat.S_ISDIR(status.st_mode):
             if self.enters(path):
-                yield from self._below(path)
+                yield from self._below(path, status)
         elif stat.S_ISREG(status.st_mode) and not self.rules.for_entry(
             self.root, path, os.path.basename(path), False
         ):
@@ -62,21 +45,25 @@ class Walk:
 
     def enters(self, folder: str) -> bool:
         """Whether a walk from the root would come into this folder."""
-        if len(folder) <= len(self.root):
-            return True
-        if folder not in self._entered:
-            parent, name = os.path.split(folder)
-            self._entered[folder] = (
-                self.enters(parent)
+        unknown = []
+        while len(folder) > len(self.root) and folder not in self._entered:
+            unknown.append(folder)
+            folder = os.path.dirname(folder)
+        is_entered = self._entered.get(folder, True)
+        for folder in reversed(unknown):
+            is_entered = self._entered[folder] = (
+                is_entered
                 and not (folder in self.mounts or os.path.islink(folder))
-                and not self.rules.for_entry(self.root, folder, name, True)
+                and not self.rules.for_entry(self.root, folder, os.path.basename(folder), True)
             )
-        return self._entered[folder]
+        return is_entered
 
-    def _below(self, top: str) -> Iterator[tuple[str, os.stat_result]]:
-        folders = [top]
+    def _below(self, top: str, status: os.stat_result) -> Iterator[tuple[str, os.stat_result]]:
+        folders = [(top, status)]
         while folders:
-            folder = folders.pop()
+            folder, status = folders.pop()
+            yield folder, status
+            self.on_enter(folder)
             try:
                 with os.scandir(folder) as entries:
                     for entry in entries:
@@ -90,7 +77,10 @@ class Walk:
                         if stat.S_ISREG(status.st_mode):
                             yield entry.path, status
                         elif is_folder and entry.path not in self.other_roots and not _is_junction(status):
-                            (self.skipped_mounts if entry.path in self.mounts else folders).append(entry.path)
+                            if entry.path in self.mounts:
+                                self.skipped_mounts.append(entry.path)
+                            else:
+                                folders.append((entry.path, status))
             except (FileNotFoundError, NotADirectoryError):
                 pass
             except OSError as error:

@@ -1,5 +1,6 @@
 """The write path: how does a change on the disk become a published generation?
 
-`roots` hears of it, `plan` finds what differs, `backlog` queues it, a `pool` worker runs `reading`, and
-`indexer` commits the result. `service` keeps one indexer running, for every process that asks.
+A `root` hears of it, a `crawl` finds what differs, the `backlog` queues it, a worker of the `pool` indexes a
+`batch`, and `committing` publishes the result. The `indexer` takes these steps in turn, and the `service`
+keeps one indexer running for every process that asks.
 """

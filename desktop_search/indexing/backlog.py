@@ -1,9 +1,11 @@
-"""The files waiting to be read. Fresh saves go first, and the folders take turns."""
+"""The files waiting to be read. The most useful go first, and the folders take turns."""
 
+import time
+from bisect import bisect
 from collections import OrderedDict
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Iterator
 
-from desktop_search.indexing.jobs import FileTask
+from desktop_search.indexing.jobs import Cause, FileTask
 
 FRESH_FILES = 64
 _FRESH_BYTES = 4 << 20
@@ -12,85 +14,125 @@ _JOB_BYTES = 64 << 20
 _LEAST_JOB_BYTES = 2 << 20
 _FILE_COST = 4096
 """What a file costs beyond its bytes, in bytes."""
+_DAY = 24 * 60 * 60
+# A file goes one rank back for each of these ages and sizes that it exceeds.
+_AGES = (7 * _DAY, 60 * _DAY, 365 * _DAY)
+_SIZES = (1 << 20, 8 << 20, 32 << 20, 128 << 20)
+
+_FRESH = 0
+_SUCCESSOR = 1
+"""It has the size of a file that has vanished, and may be that file under a new name."""
+_URGENT = 2
+_ORDINARY = 3
+_OUTDATED = _ORDINARY + len(_AGES) + len(_SIZES) + 1
 
 
 class _Queue:
+    """One folder's tasks. Those of one rank stay in the order of the walk."""
+
     def __init__(self) -> None:
-        self.tasks: OrderedDict[str, FileTask] = OrderedDict()
+        self.ranks: dict[str, int] = {}
+        self.tasks: list[OrderedDict[str, FileTask]] = [OrderedDict() for _ in range(_OUTDATED + 1)]
         self.cost = 0
 
-    def put(self, task: FileTask, first: bool = False) -> None:
-        self.discard(task.path)
-        self.tasks[task.path] = task
-        self.tasks.move_to_end(task.path, last=not first)
+    def put(self, task: FileTask, rank: int) -> None:
+        if task.path in self.ranks:
+            self.pop(task.path)
+        self.ranks[task.path] = rank
+        self.tasks[rank][task.path] = task
         self.cost += _cost(task)
 
-    def discard(self, path: str) -> None:
-        if task := self.tasks.pop(path, None):
-            self.cost -= _cost(task)
+    def pop(self, path: str) -> FileTask:
+        task = self.tasks[self.ranks.pop(path)].pop(path)
+        self.cost -= _cost(task)
+        return task
 
-    def take(self, budget: int, busy: Container[str]) -> list[FileTask]:
-        taken = []
-        for task in self.tasks.values():
+    def each(self, ranks: slice) -> Iterator[FileTask]:
+        return (task for tasks in self.tasks[ranks] for task in tasks.values())
+
+    def take(self, ranks: slice, budget: int, busy: Container[str]) -> list[FileTask]:
+        taken: list[FileTask] = []
+        most = _JOB_FILES
+        for task in self.each(ranks):
             if task.path not in busy:
+                if len(taken) >= (most := min(most, task.company or most)) or budget <= 0:
+                    break
                 taken.append(task)
                 budget -= _cost(task)
-                if budget <= 0 or len(taken) == _JOB_FILES:
-                    break
-        for task in taken:
-            self.discard(task.path)
-        return taken
+        return [self.pop(task.path) for task in taken]
 
 
 class Backlog:
+    """The tasks that no worker has yet, with at most one for each path."""
+
     def __init__(self) -> None:
-        self._bulk: dict[str, _Queue] = {}
-        self._fresh: dict[str, _Queue] = {}
+        self._queues: dict[str, _Queue] = {}
 
     def __contains__(self, path: str) -> bool:
-        return any(path in queue.tasks for queue in (*self._bulk.values(), *self._fresh.values()))
+        return any(path in queue.ranks for queue in self._queues.values())
 
     def count(self, root: str) -> int:
-        return sum(len(queues[root].tasks) for queues in (self._bulk, self._fresh) if root in queues)
+        return len(self._queue(root).ranks)
 
     def has_bulk(self, root: str) -> bool:
-        return root in self._bulk and bool(self._bulk[root].tasks)
+        return any(self._queue(root).tasks[_FRESH + 1 :])
 
-    def add(self, root: str, tasks: list[FileTask], is_fresh: bool = False) -> None:
-        bulk, fresh = self._bulk.setdefault(root, _Queue()), self._fresh.setdefault(root, _Queue())
-        is_fresh = is_fresh and len(tasks) <= FRESH_FILES
+    def add(self, root: str, tasks: list[FileTask]) -> None:
+        queue, now = self._queue(root), time.time()
         for task in tasks:
-            if is_fresh and task.size <= _FRESH_BYTES:
-                bulk.discard(task.path)
-                fresh.put(task)
-            elif task.path not in bulk.tasks and task.path not in fresh.tasks:
-                bulk.put(task, first=is_fresh)
+            if task.cause is Cause.HEARD and len(tasks) <= FRESH_FILES:
+                rank = _FRESH if task.size <= _FRESH_BYTES else _URGENT
+            elif task.cause is Cause.OUTDATED:
+                rank = _OUTDATED
+            else:
+                rank = _ORDINARY + bisect(_AGES, now - task.modified) + bisect(_SIZES, task.size)
+            if (old_rank := queue.ranks.get(task.path)) is not None:
+                old, rank = queue.pop(task.path), min(rank, old_rank)
+                if (old.size, old.modified) == (task.size, task.modified) and old.strikes:
+                    task, rank = old, old_rank
+            queue.put(task, rank)
 
     def put_back(self, root: str, tasks: Iterable[FileTask]) -> None:
-        queue = self._bulk.setdefault(root, _Queue())
+        """They go before the other bulk work, in their order."""
+        queue = self._queue(root)
         for task in reversed(list(tasks)):
-            queue.put(task, first=True)
+            queue.put(task, _URGENT)
+            queue.tasks[_URGENT].move_to_end(task.path, last=False)
+
+    def promote(self, sizes: Container[int], with_fresh: bool) -> set[int]:
+        """Makes successors of the files with these sizes. Returns the sizes that it found."""
+        found = set()
+        for queue in self._queues.values():
+            for task in [task for task in queue.each(slice(_OUTDATED)) if task.size in sizes]:
+                found.add(task.size)
+                if queue.ranks[task.path] not in (_SUCCESSOR, _SUCCESSOR if with_fresh else _FRESH):
+                    queue.put(task, _SUCCESSOR)
+        return found
 
     def take_fresh(self, busy: Container[str]) -> tuple[str, list[FileTask]] | None:
         """A folder and some of its files, none of them `busy`."""
-        return _take(self._fresh, _FRESH_BYTES, busy)
+        return self._take(slice(_FRESH + 1), _FRESH_BYTES, busy)
+
+    def take_successors(self, busy: Container[str]) -> tuple[str, list[FileTask]] | None:
+        return self._take(slice(_SUCCESSOR, _SUCCESSOR + 1), _JOB_BYTES, busy)
 
     def take_bulk(self, shares: int, busy: Container[str]) -> tuple[str, list[FileTask]] | None:
         """No more than one of `shares` equal parts, so that the workers finish together."""
-        share = sum(queue.cost for queue in self._bulk.values()) // shares
-        return _take(self._bulk, max(_LEAST_JOB_BYTES, min(_JOB_BYTES, share)), busy)
+        share = sum(queue.cost for queue in self._queues.values()) // shares
+        return self._take(slice(_FRESH + 1, None), max(_LEAST_JOB_BYTES, min(_JOB_BYTES, share)), busy)
 
     def forget(self, root: str) -> None:
-        self._bulk.pop(root, None)
-        self._fresh.pop(root, None)
+        self._queues.pop(root, None)
 
+    def _queue(self, root: str) -> _Queue:
+        return self._queues.get(root) or self._queues.setdefault(root, _Queue())
 
-def _take(queues: dict[str, _Queue], budget: int, busy: Container[str]) -> tuple[str, list[FileTask]] | None:
-    for root in list(queues):
-        if tasks := queues[root].take(budget, busy):
-            queues[root] = queues.pop(root)  # to the back of the line
-            return root, tasks
-    return None
+    def _take(self, ranks: slice, budget: int, busy: Container[str]) -> tuple[str, list[FileTask]] | None:
+        for root in list(self._queues):
+            if tasks := self._queues[root].take(ranks, budget, busy):
+                self._queues[root] = self._queues.pop(root)  # to the back of the line
+                return root, tasks
+        return None
 
 
 def _cost(task: FileTask) -> int:

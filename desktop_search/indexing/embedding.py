@@ -10,7 +10,7 @@ from xxhash import xxh3_64_intdigest
 from desktop_search.analysis.languages import mask_of
 from desktop_search.analysis.tokens import encode, new_scanner
 from desktop_search.records.document import Kind
-from desktop_search.segments.segment import Segment, write_segment
+from desktop_search.segments.segment import Segment
 from desktop_search.semantic.model import Model
 from desktop_search.semantic.passages import Passage, is_latin, passages_of
 from desktop_search.semantic.vectors import Embedded, vector_sections, vectors_at
@@ -62,10 +62,7 @@ class Embedder:
             if time.monotonic() > deadline:
                 break
         name = new_segment_name(batch)
-        seal = write_segment(
-            directory.disk, directory.segments / name, vector_sections(rows), self._model.identity
-        )
-        return SegmentEntry(name, seal, np.ones(len(rows), bool))
+        return directory.add_segment(name, vector_sections(rows), len(rows), self._model.identity)
 
     def _passages(self, document: int) -> Iterator[Passage]:
         if self._model.is_english_only and not self._snapshot.column("languages")[document] & _ENGLISH:

@@ -10,9 +10,10 @@ import numpy as np
 from desktop_search.errors import DamagedIndexError, ModelError
 from desktop_search.indexing.dispatch import Dispatcher
 from desktop_search.indexing.embedding import awaiting_vectors
-from desktop_search.indexing.jobs import EmbedJob, FileTask, VectorMergeJob
-from desktop_search.indexing.merging import choose_merge
-from desktop_search.indexing.pool import Death, Pool
+from desktop_search.indexing.jobs import Death, EmbedJob, Failure, FileTask, MergeResult, VectorMergeJob
+from desktop_search.indexing.merge_policy import choose_merge
+from desktop_search.indexing.pool import Pool
+from desktop_search.indexing.setback import MOST_DEATHS, Setback
 from desktop_search.readers.recognition import missing_ocr
 from desktop_search.segments.schema import Role
 from desktop_search.semantic.install import model_folder
@@ -27,13 +28,17 @@ _JOB_DOCUMENTS = 4000
 _JOB_SCANS = 16
 _REUSE_SECONDS = 60
 """How long the vectors of a replaced text wait, in case its successor can use them."""
-_MOST_DEATHS = 3
+_LONGEST_WAIT_SECONDS = 10 * 60
 
 
 class Enricher:
+    """The idle work under way."""
+
     def __init__(self, writer: StoreWriter, dispatcher: Dispatcher, pool: Pool, models: Path) -> None:
         self.activity: str | None = None
-        self.notice: str | None = None
+        self.setback = Setback(_LONGEST_WAIT_SECONDS)
+        self._obstacle: str | None = None
+        """Why meaning or OCR, though turned on, cannot be used."""
         self._writer = writer
         self._dispatcher = dispatcher
         self._pool = pool
@@ -47,8 +52,12 @@ class Enricher:
         self._deaths = 0
 
     @property
+    def notice(self) -> str | None:
+        return self._obstacle or self.setback.message
+
+    @property
     def is_busy(self) -> bool:
-        return any(job.is_idle_work for job in self._pool.jobs) or self._dispatcher.is_reading_scans
+        return any(job.is_idle_work for job in self._pool.jobs) or self._dispatcher.is_doing_ocr
 
     @property
     def is_tidying(self) -> bool:
@@ -62,25 +71,37 @@ class Enricher:
             self._settings.ocr,
         ):
             self.stop()
+        self.setback.clear()
         self._settings, self._model, self._settled, self._deaths = settings, "", None, 0
-        self.notice = missing_ocr() if settings.ocr else None
-        self._reads_scans = settings.ocr and not self.notice
+        self._obstacle = missing_ocr() if settings.ocr else None
+        self._reads_scans = settings.ocr and not self._obstacle
         try:
             self._model = model_identity(self._folder) if settings.meaning else ""
         except ModelError as error:
-            self.notice = str(error)
+            self._obstacle = str(error)
+
+    def try_again(self) -> None:
+        self.setback.try_now()
+        self._settled = None
 
     def stop(self) -> None:
         """Tidying goes on, since it may be erasing."""
         self._pool.cancel(lambda job: isinstance(job, EmbedJob))
-        self._dispatcher.cancel_scans()
+        self._dispatcher.cancel_ocr()
         self.activity = self._settled = None
 
     def step(self, may_work: bool, must_erase: bool) -> None:
         """Without `may_work` it only tidies, and only what cannot wait."""
         snapshot = self._writer.snapshot
-        state = (snapshot.manifest.generation, may_work, must_erase)
-        if self.is_busy or (state == self._settled and not self._is_garbage_overdue()):
+        state = (
+            snapshot.manifest.generation,
+            may_work,
+            must_erase,
+            not self._dispatcher.setback.seconds_left,
+        )
+        if self.is_busy or self.setback.seconds_left:
+            return
+        if state == self._settled and not self._is_garbage_overdue():
             return
         self._settled, self.activity = state, None
         waiting, total = (
@@ -97,7 +118,7 @@ class Enricher:
                 snapshot.manifest,
                 waiting[:_JOB_DOCUMENTS].tolist(),
                 self._folder,
-                self._dispatcher.lanes,
+                self._pool.lanes,
             )
             self._pool.start(job)
         elif may_work and self._reads_scans:
@@ -106,25 +127,23 @@ class Enricher:
     def finish(self, job: EmbedJob | VectorMergeJob, outcome: object) -> None:
         self._settled = None
         current = self._writer.snapshot.manifest
-        if isinstance(outcome, SegmentEntry):
+        if isinstance(outcome, Death):
+            self._deaths += 1
+            if self._deaths >= MOST_DEATHS:
+                self.setback.record(outcome)
+        elif isinstance(outcome, Failure):
+            # A merge may have replaced a file before the worker had opened it.
+            if not isinstance(outcome.error, DamagedIndexError):
+                self.setback.record(outcome.error)
+        elif isinstance(
+            made := outcome.segment if isinstance(outcome, MergeResult) else outcome, SegmentEntry
+        ):
             replaced = {source.name for source in job.sources} if isinstance(job, VectorMergeJob) else set()
             self._writer.commit_vectors(
-                [*(entry for entry in current.vectors if entry.name not in replaced), outcome]
+                [*(each for each in current.vectors if each.name not in replaced), made]
             )
             self._deaths = 0
-        elif isinstance(outcome, Death) and self._deaths < _MOST_DEATHS:
-            self._deaths += 1
-        elif isinstance(outcome, ModelError | Death):
-            self._model, self.notice = (
-                "",
-                str(outcome) if isinstance(outcome, ModelError) else "The meaning model keeps crashing.",
-            )
-        elif isinstance(outcome, DamagedIndexError) and all(
-            entry.name != outcome.file for entry in current.files
-        ):
-            pass  # a merge replaced the file before the worker had opened it
-        elif isinstance(outcome, Exception):
-            raise outcome
+            self.setback.clear()
 
     @property
     def _folder(self) -> Path:
@@ -162,7 +181,7 @@ class Enricher:
 
     def _read_scans(self) -> None:
         snapshot, folders = self._writer.snapshot, self._writer.snapshot.manifest.folders
-        rows = np.flatnonzero(snapshot.visible & (snapshot.column("role") & Role.HAS_SCANS != 0))
+        rows = np.flatnonzero(snapshot.visible & snapshot.having(Role.HAS_SCANS))
         root, tasks = None, {}
         for row in rows[np.argsort(-snapshot.column("modified")[rows])].tolist():
             path = snapshot.describe(row)[0]
@@ -171,12 +190,12 @@ class Enricher:
                 folder
                 and root in (None, folder)
                 and not folders[folder].is_offline
-                and self._dispatcher.may_read_scans(path)
+                and self._dispatcher.may_ocr(path)
             ):
-                root, tasks[path] = folder, FileTask(path, int(snapshot.sizes[row]))
+                root, tasks[path] = folder, FileTask(path, int(snapshot.sizes[row]), origin=path)
                 if len(tasks) == _JOB_SCANS:
                     break
         if root:
             self.activity = f"Reading scans and pictures: {len(rows):,} left"
-            self._dispatcher.read_scans(root, list(tasks.values()))
+            self._dispatcher.start_ocr(root, list(tasks.values()))
             self._settled = None

@@ -2,30 +2,67 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from enum import IntEnum, auto
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+
+from desktop_search.records.reasons import Reason
+from desktop_search.segments.schema import FileEnd
 from desktop_search.store.manifest import Manifest, SegmentEntry
 
 
-class Resume(NamedTuple):
-    """Where reading can go on if the file has only grown: the state before one of its rows."""
+class Cause(IntEnum):
+    """Why a file is to be read."""
 
-    offset: int
-    digest: int
-    sequence: int
-    position: int
-    line: int
-    page: int
+    DIFFERS = auto()
+    """A crawl of its whole folder found it new or changed, or it is due for another look."""
+    HEARD = auto()
+    """The watcher told of a change."""
+    OUTDATED = auto()
+    """It is the same, but its reader has improved."""
+    RETRY = auto()
+    """The user asked, so nothing stored may stand in for reading it."""
 
 
 class FileTask(NamedTuple):
+    """A file or folder to be indexed."""
+
     path: str
     size: int
+    modified: float = 0.0
+    cause: Cause = Cause.DIFFERS
+    origin: str = ""
+    """The path under which the index knows it, if it does."""
     strikes: int = 0
     """1 if it was in a job whose worker died, 2 if it was being read then."""
-    problem: str | None = None
+    company: int = 0
+    """If not zero, the most files that a job which holds it may have."""
+    problem: Reason | None = None
     """Set once it has stopped a worker. It is then indexed by name, without being opened."""
+
+
+class Move(NamedTuple):
+    """Stored rows that stay as they are, and take a new path or a new fingerprint."""
+
+    source: str
+    stored_stamp: int
+    """The rows must still have this, or they are another version's."""
+    path: str
+    modified: float
+    end: FileEnd
+
+
+@dataclass
+class KeptRows:
+    """The stored rows of a file that still hold beside its new ones."""
+
+    stored_count: int
+    leading: int
+    """So many from the first stay as they are."""
+    shifted: list[tuple[int, int, int]] = field(default_factory=list)
+    """For each of the others, its old sequence, its new sequence and its new offset."""
 
 
 @dataclass
@@ -33,16 +70,17 @@ class ReadJob:
     index: Path
     batch: str
     files: list[FileTask]
-    resumes: dict[str, Resume] = field(default_factory=dict)
+    root: str = ""
+    exclude: Sequence[str] = ()
+    """The user's patterns, which hold below `root`."""
     memory: int = 128 << 20
     """What one segment may take to build."""
     seconds: float = 2.0
     """No file is begun after this long, so that results show early."""
+    is_fresh: bool = False
+    """Whether it holds saves that someone may be waiting for."""
     ocr_threads: int = 0
     """Zero for no OCR."""
-    root: str = ""
-    exclude: Sequence[str] = ()
-    """The user's patterns, which hold below `root`."""
 
     @property
     def is_idle_work(self) -> bool:
@@ -54,8 +92,12 @@ class ReadResult:
     segments: list[SegmentEntry] = field(default_factory=list)
     files_read: int = 0
     """How many of the job's files, from its first."""
-    kept_rows: dict[str, int] = field(default_factory=dict)
-    """For each file that had only grown, how many of its old rows still hold."""
+    moves: list[Move] = field(default_factory=list)
+    kept: dict[str, KeptRows] = field(default_factory=dict)
+    vacated: dict[str, int] = field(default_factory=dict)
+    """The old paths of files that have new rows under another name, and their stored stamps."""
+    grown: set[str] = field(default_factory=set)
+    """Files that are longer than they were."""
     unsettled: list[str] = field(default_factory=list)
     """Files that changed while they were read."""
 
@@ -66,6 +108,12 @@ class MergeJob:
     batch: str
     sources: list[SegmentEntry]
     is_idle_work = False
+
+
+class MergeResult(NamedTuple):
+    segment: SegmentEntry
+    origins: np.ndarray
+    """Each row's number among all the rows of the sources."""
 
 
 @dataclass
@@ -91,6 +139,24 @@ class EmbedJob:
 class Heartbeat(NamedTuple):
     suspect: int | None = None
     """The file to blame if the worker dies now."""
+
+
+class Failure(NamedTuple):
+    """An error that is no file's fault: of the disk that holds the index, of the index, or of the model."""
+
+    error: Exception
+    frames: str
+
+
+class Death(NamedTuple):
+    """The end of a worker in the middle of a job."""
+
+    had_begun: bool
+    suspect: int | None
+    """The file that was being read, if the worker had said."""
+    reason: Reason | None
+    """Why we killed it. None if it crashed."""
+    frames: str
 
 
 Job = ReadJob | MergeJob | VectorMergeJob | EmbedJob

@@ -1,50 +1,61 @@
-"""Worker processes: started when needed, stopped when idle, killed when a file hangs or swells them."""
+"""Worker processes: started when needed, stopped when idle, killed when they hang or swell."""
 
+import logging
+import os
 import queue
 import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import NamedTuple
+from functools import partial
+from typing import Any
 
 import psutil
 
 from desktop_search.child import Child
-from desktop_search.indexing.jobs import Heartbeat, Job, ReadJob
+from desktop_search.indexing.jobs import Death, Failure, Heartbeat, Job, ReadJob
+from desktop_search.records.reasons import Code, Reason
+
+StartChild = Callable[[str, Callable[[Any], None], Callable[[str], None]], Child]
 
 
 @dataclass(frozen=True)
 class WorkerLimits:
-    silent_seconds: float = 60
+    silent_seconds: int = 60
     memory: int = 1536 << 20
     idle_seconds: float = 20
-    idle_work_factor: int = 3
-    """OCR, which gives way to everything else, may take this many times the time and memory."""
+    patience: int = 3
+    """OCR may take this many times the time and memory, and a merge this many times as long to sync."""
     module: str = "desktop_search.indexing.worker"
-
-
-class Death(NamedTuple):
-    suspect: int | None
-    """The file that was being read, if the worker had said."""
-    problem: str | None
-    """Why we killed it. None if it crashed."""
+    start_child: StartChild = Child
 
 
 class _Worker:
+    """One process, and what is known of its job."""
+
     def __init__(
-        self, module: str, is_for_idle_work: bool, post: Callable[["_Worker", object], None]
+        self, limits: WorkerLimits, is_for_idle_work: bool, post: Callable[["_Worker", object], None]
     ) -> None:
         self.is_for_idle_work = is_for_idle_work
         self.job: Job | None = None
-        self.suspect: int | None = None
-        self.silent_seconds = 0.0
-        self.child = Child(module, lambda message: post(self, message), lambda: post(self, None))
+        self.heartbeat: Heartbeat | None = None
+        self.silent_seconds = self.processor_seconds = 0.0
+        self.child = limits.start_child(limits.module, partial(post, self), partial(post, self))
+
+    def death(self, reason: Reason | None, frames: str) -> Death:
+        return Death(
+            self.heartbeat is not None, self.heartbeat.suspect if self.heartbeat else None, reason, frames
+        )
 
 
 class Pool:
-    """For the indexer's thread alone. `wake` is called from others when there is something to collect."""
+    """The indexer's workers. Only its thread may call it, and `wake` is called on others."""
 
     def __init__(self, limits: WorkerLimits, wake: Callable[[], None]) -> None:
+        self.lanes = self.cores = (
+            len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+        )
+        """Workers for bulk work. One more is allowed, so that a fresh save never waits."""
         self._limits = limits
         self._wake = wake
         self._workers: list[_Worker] = []
@@ -55,10 +66,20 @@ class Pool:
     def jobs(self) -> list[Job]:
         return [worker.job for worker in self._workers if worker.job]
 
-    def warm_up(self, count: int) -> None:
+    def free_lanes(self, for_fresh: bool = False) -> int:
+        jobs = [job for job in self.jobs if not job.is_idle_work]
+        is_spare_lane_used = for_fresh or any(isinstance(job, ReadJob) and job.is_fresh for job in jobs)
+        return self.lanes - len(jobs) + is_spare_lane_used
+
+    def mind_the_battery(self) -> None:
+        with suppress(AttributeError, OSError):  # not every system can tell
+            battery = psutil.sensors_battery()
+            self.lanes = 1 if battery and battery.power_plugged is False else self.cores
+
+    def warm_up(self) -> None:
         """Starting takes a fifth of a second, which can pass while the folders are walked."""
-        while len(self._workers) < count:
-            self._workers.append(_Worker(self._limits.module, False, self._post))
+        while len(self._workers) < self.lanes:
+            self._workers.append(_Worker(self._limits, False, self._post))
 
     def start(self, job: Job) -> None:
         free = (
@@ -67,12 +88,12 @@ class Pool:
             if not worker.job and worker.is_for_idle_work == job.is_idle_work
         )
         if not (worker := next(free, None)):
-            self._workers.append(worker := _Worker(self._limits.module, job.is_idle_work, self._post))
-        worker.job, worker.suspect, worker.silent_seconds = job, None, 0.0
+            self._workers.append(worker := _Worker(self._limits, job.is_idle_work, self._post))
+        worker.job, worker.heartbeat, worker.silent_seconds = job, None, 0.0
         worker.child.send(job)
 
     def collect(self) -> list[tuple[Job, object]]:
-        """The jobs that have ended, each with its result, an exception or a Death."""
+        """The jobs that have ended, each with its result, a `Failure` or a `Death`. Faults are logged."""
         ended: list[tuple[Job, object]] = []
         while not self._messages.empty():
             worker, message = self._messages.get()
@@ -80,22 +101,27 @@ class Pool:
                 continue
             worker.silent_seconds = 0.0
             if isinstance(message, Heartbeat):
-                worker.suspect = message.suspect
+                worker.heartbeat = message
                 continue
-            if message is None:
+            if isinstance(message, str):  # how its process ended
                 self._workers.remove(worker)
+                message = worker.death(None, message)
             if worker.job:
-                ended.append((worker.job, Death(worker.suspect, None) if message is None else message))
+                ended.append((worker.job, message))
                 worker.job = None
-        return ended + self._enforce_limits()
+        ended += self._enforce_limits()
+        for job, outcome in ended:
+            if isinstance(outcome, Failure | Death):
+                why = f" ({outcome.reason})" if isinstance(outcome, Death) and outcome.reason else ""
+                logging.getLogger(__name__).error(
+                    "A %s failed%s. %s", type(job).__name__, why, outcome.frames
+                )
+        return ended
 
-    def cancel(self, is_unwanted: Callable[[Job], bool]) -> list[Job]:
-        cancelled = [
-            (worker, worker.job) for worker in self._workers if worker.job and is_unwanted(worker.job)
-        ]
-        for worker, _ in cancelled:
-            self._kill(worker)
-        return [job for _, job in cancelled]
+    def cancel(self, is_unwanted: Callable[[Job], bool]) -> None:
+        for worker in list(self._workers):
+            if worker.job and is_unwanted(worker.job):
+                self._kill(worker)
 
     def close(self) -> None:
         for worker in list(self._workers):
@@ -120,16 +146,20 @@ class Pool:
             worker.silent_seconds += min(elapsed, 2.0)  # a laptop's sleep is not the worker's silence
             if worker.job is None and worker.silent_seconds > self._limits.idle_seconds:
                 self._kill(worker)
-            elif isinstance(worker.job, ReadJob) and (problem := self._excess(worker)):
-                self._kill(worker)
-                ended.append((worker.job, Death(worker.suspect, problem)))
+            elif worker.job and (reason := self._excess(worker)):
+                self._workers.remove(worker)
+                ended.append((worker.job, worker.death(reason, worker.child.kill_for_frames())))
         return ended
 
-    def _excess(self, worker: _Worker) -> str | None:
-        factor = self._limits.idle_work_factor if worker.is_for_idle_work else 1
-        if worker.silent_seconds > (seconds := self._limits.silent_seconds * factor):
-            return f"timeout: reading it made no progress for {seconds:g} seconds"
+    def _excess(self, worker: _Worker) -> Reason | None:
+        is_reading = isinstance(worker.job, ReadJob)
+        factor = 1 if is_reading and not worker.is_for_idle_work else self._limits.patience
         with suppress(psutil.Error):
-            if psutil.Process(worker.child.pid).memory_info().rss > (memory := self._limits.memory * factor):
-                return f"too large: reading it took more than {memory >> 20} MB of memory"
-        return None
+            process = psutil.Process(worker.child.pid)
+            if is_reading and process.memory_info().rss > (memory := self._limits.memory * factor):
+                return Reason(Code.MEMORY_LIMIT, (memory >> 20,))
+            # Other jobs run only our own code, so they are alive as long as they use the processor.
+            if not is_reading and (used := sum(process.cpu_times()[:2])) != worker.processor_seconds:
+                worker.processor_seconds, worker.silent_seconds = used, 0.0
+        seconds = self._limits.silent_seconds * factor
+        return Reason(Code.STALLED, (seconds,)) if worker.silent_seconds > seconds else None

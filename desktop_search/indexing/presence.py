@@ -1,27 +1,74 @@
 """Tells a folder whose drive is absent from one whose files were deleted."""
 
 import os
+import time
+from collections.abc import Container
 from dataclasses import replace
 
 from desktop_search.folders.mounts import list_mounts, mount_of
 from desktop_search.store.manifest import FolderRecord
 
+KEPT_WHILE_MISSING = 7 * 24 * 60 * 60
+"""A folder that is gone from a drive that is present may only have been renamed."""
 
-def observe(path: str, record: FolderRecord) -> FolderRecord:
-    """The record as it should be now. It costs one `stat` while nothing changes."""
+
+def is_offline(path: str, record: FolderRecord) -> bool:
+    """It costs one `stat` while the folder is the one that was recorded."""
     try:
-        status = os.stat(path)
-        identity = f"{status.st_dev}:{status.st_ino}"
-        if identity == record.identity and not record.is_offline:
-            return record
+        if (identity := _identity(path)) == record.identity and not record.is_offline:
+            return False
         with os.scandir(path) as entries:
             is_empty = next(entries, None) is None
     except OSError:
-        return replace(record, is_offline=True)
-    mount = mount_of(path, list_mounts())
+        return True
     # What lies under a mount point is another folder, usually an empty one.
-    if record.identity not in ("", identity) and (is_empty or len(mount.path) < len(record.mount)):
-        return replace(record, is_offline=True)
-    return replace(
-        record, identity=identity, mount=mount.path, is_encrypted=mount.is_encrypted, is_offline=False
+    return record.identity not in ("", identity) and (
+        is_empty or len(mount_of(path, list_mounts()).path) < len(record.mount)
     )
+
+
+def observe(
+    path: str, record: FolderRecord, shown_offline: Container[str], is_first_look: bool
+) -> FolderRecord:
+    """The record as it should be now."""
+    try:
+        if not is_offline(path, record):
+            if (identity := _identity(path)) == record.identity and not (record.is_offline or is_first_look):
+                return record
+            mount = mount_of(path, list_mounts())
+            fresh = FolderRecord(identity, mount.path, mount.is_encrypted, mount.is_remote)
+            return replace(
+                fresh,
+                is_scanned=record.is_scanned and not record.is_erased,
+                skipped_mounts=record.skipped_mounts,
+                unreadable=record.unreadable,
+            )
+    except OSError:
+        pass  # it left between two looks
+    missing_since = (record.missing_since or time.time()) if _is_missing(path, record) else None
+    is_hidden = path not in shown_offline
+    has_expired = missing_since is not None and time.time() > missing_since + KEPT_WHILE_MISSING
+    return replace(
+        record,
+        is_offline=True,
+        is_hidden=is_hidden,
+        missing_since=missing_since,
+        is_erased=record.is_erased or (is_hidden and (record.is_encrypted or has_expired)),
+    )
+
+
+def _identity(path: str) -> str:
+    status = os.stat(path)
+    return f"{status.st_dev}:{status.st_ino}"
+
+
+def _is_missing(path: str, record: FolderRecord) -> bool:
+    """For an offline folder: whether its drive is there, and answers that it has no such folder."""
+    if record.mount in ("", path) or mount_of(path, list_mounts()).path != record.mount:
+        return False
+    try:
+        return not os.listdir(path)
+    except (FileNotFoundError, NotADirectoryError):
+        return os.path.isdir(record.mount)
+    except OSError:
+        return False

@@ -14,11 +14,13 @@ class Request:
     settings  nothing more
     erase     until unwanted text has left the disk
     add       until `folders` are searchable
-    index     until every folder is caught up, every checksum verified, and deleted files erased
+    index     until every folder is caught up, the index verified, and all old text erased
     """
 
     kind: RequestKind
     folders: list[str] = field(default_factory=list)
+    retries_problems: bool = False
+    """For `index`: read again every file that has a problem."""
 
 
 @dataclass
@@ -27,7 +29,7 @@ class Outcome:
     is_erasure_pending: bool = False
     """Another program holds a file that should be deleted."""
     notice: str | None = None
-    """Why meaning or OCR, though turned on, could not be used."""
+    """What the person should know although the request was met."""
     repairs: list[str] = field(default_factory=list)
 
 

@@ -1,48 +1,51 @@
 """One chosen folder: hears of changes in it, and decides what to compare with the index, and when."""
 
 import math
-import os
 import threading
 import time
 from collections.abc import Callable, Iterable
+from typing import NamedTuple
 
-from desktop_search.folders.walk import Walk
-from desktop_search.folders.watcher import Hint, Watcher
+from desktop_search.folders.watcher import Hint, Watcher, start_watcher
 
 _GATHER_SECONDS = 0.03
 """One save is several events."""
 _REST_SECONDS = 0.2
 _REST_BYTES_PER_SECOND = 4 << 20
+_GROWING_REST_SHARE = 0.1
+"""A file that has grown without pause for some time rests for this share of that time."""
+_PAUSE_SECONDS = 5.0
 _LONGEST_REST = 30.0
 _MOST_HINTS = 100_000
 _RESCAN_SECONDS = 30 * 60
 _POLL_SECONDS = 3.0
-_REWATCH_SECONDS = 1.0
-"""Longer than watchdog holds back a move whose other half it has not seen."""
+_POSTPONED_SECONDS = 1.0
 _DUTY = 20
-"""Polling and rewatching wait this many times as long as they take."""
+"""Polling waits this many times as long as it takes."""
+
+
+class _Rest(NamedTuple):
+    until: float
+    growing_since: float | None
 
 
 class Root:
-    """`hear` may be called on any thread, the rest on the indexer's."""
+    """A chosen folder's watcher and its pending hints. `hear` may be called on any thread."""
 
     def __init__(self, path: str, wake: Callable[[], None]) -> None:
         self.path = path
+        self.watcher: Watcher | None = None
         self._wake = wake
         self._lock = threading.Lock()
-        self._hints: dict[str, bool] = {}  # place -> must it be read even if it looks the same?
+        self._hints: dict[str, Hint] = {}
         self._hints_due = math.inf
-        self._moved_folders: set[str] = set()
-        self._resting: dict[str, float] = {}
-        self._watcher: Watcher | None = None
-        self._is_polled = False
+        self._rests: dict[str, _Rest] = {}
+        self._is_polled = self._is_unwatchable = False
         self._rescan_due = 0.0
-        self._rewatch_due = math.inf
-        self._rewatched = self._rewatch_seconds = self._scan_seconds = 0.0
 
     @property
     def next_due(self) -> float:
-        return min(self._hints_due, self._rescan_due, self._rewatch_due)
+        return min(self._hints_due, self._rescan_due)
 
     @property
     def is_rescan_due(self) -> bool:
@@ -55,53 +58,53 @@ class Root:
     def rescan(self) -> None:
         self._rescan_due = 0.0
 
-    def keep_watching(self, is_remote: Callable[[str], bool]) -> None:
+    def keep_watching(self, is_remote: bool) -> None:
         """Starts the watcher, or replaces a dead one."""
-        if self._watcher is None or self._watcher.has_died():
-            self._is_polled = is_remote(self.path)
-            self._watcher = self._watcher or Watcher(self.path, self.hear)
-            self._rewatch()
-
-    def watch_again_soon(self) -> None:
-        rested = self._rewatched + _DUTY * (self._rewatch_seconds + self._scan_seconds)
-        self._rewatch_due = min(self._rewatch_due, max(rested, time.monotonic() + _REWATCH_SECONDS))
+        if self._is_unwatchable or (self.watcher and not self.watcher.has_died()):
+            return
+        self.stop()
+        try:
+            self.watcher = start_watcher(self.path, self.hear)
+        except OSError:
+            self._is_unwatchable = True
+        self._is_polled = is_remote or self._is_unwatchable
+        self.rescan()
 
     def stop(self) -> None:
-        if self._watcher:
-            self._watcher.stop()
-        self._watcher = None
+        if self.watcher:
+            self.watcher.stop()
+        self.watcher, self._is_unwatchable = None, False
 
     def hear(self, hint: Hint, place: str) -> None:
         with self._lock:
             if hint is Hint.UNWATCHABLE:
+                if not self._is_polled:
+                    self._rescan_due = min(self._rescan_due, time.monotonic() + _POLL_SECONDS)
                 self._is_polled = True
-                self._rescan_due = min(self._rescan_due, time.monotonic() + _POLL_SECONDS)
             elif hint is Hint.EVENTS_LOST or len(self._hints) > _MOST_HINTS:
                 self._hints.clear()
                 self._rescan_due = 0.0
             else:
-                self._hints[place] = self._hints.get(place, False) or hint is Hint.CLOSED
-                if hint is Hint.FOLDER_MOVED:
-                    self._moved_folders.add(place)
+                self._hints[place] = max(hint, self._hints.get(place, hint))
                 if self._hints_due <= (due := time.monotonic() + _GATHER_SECONDS):
                     return
                 self._hints_due = due
         self._wake()
 
     def look_again(self, places: Iterable[str]) -> None:
-        with self._lock:
-            for place in places:
-                self._hints.setdefault(place, False)
-                self._hints_due = min(self._hints_due, time.monotonic() + _GATHER_SECONDS)
+        for place in places:
+            self.hear(Hint.CHANGED, place)
 
-    def rest(self, path: str, size: int) -> None:
-        """Keeps a file that is rewritten without pause from taking all the workers' time."""
-        self._resting[path] = time.monotonic() + min(
-            _LONGEST_REST, _REST_SECONDS + size / _REST_BYTES_PER_SECOND
+    def rest(self, path: str, bytes_read: int, has_grown: bool) -> None:
+        """Keeps a file that changes without pause from taking all the workers' time and wearing the disk."""
+        now, last = time.monotonic(), self._rests.get(path)
+        since = ((last and last.growing_since) or now) if has_grown else None
+        seconds = (
+            _REST_SECONDS + bytes_read / _REST_BYTES_PER_SECOND + _GROWING_REST_SHARE * (now - (since or now))
         )
+        self._rests[path] = _Rest(now + min(_LONGEST_REST, seconds), since)
 
-    def finished_whole_scan(self, seconds: float) -> None:
-        self._scan_seconds = seconds
+    def finished_whole_crawl(self, seconds: float) -> None:
         wait = max(_POLL_SECONDS, _DUTY * seconds) if self._is_polled else _RESCAN_SECONDS
         with self._lock:
             self._rescan_due = min(self._rescan_due, time.monotonic() + wait)
@@ -110,31 +113,16 @@ class Root:
         with self._lock:
             if self._rescan_due > time.monotonic():
                 return False
-            self._rescan_due = math.inf if can_start else time.monotonic() + _REWATCH_SECONDS
+            self._rescan_due = math.inf if can_start else time.monotonic() + _POSTPONED_SECONDS
         return can_start
 
-    def take_places(self, new_walk: Callable[[str], Walk]) -> dict[str, bool]:
-        """The places that are due for a look, and whether each must be read even if it looks the same."""
-        now = time.monotonic()
-        if self._rewatch_due <= now:
-            self._rewatch()
-        if self._hints_due > now:
+    def take_hints(self) -> dict[str, Hint]:
+        """The places that are due for a look."""
+        if self._hints_due > (now := time.monotonic()):
             return {}
-        self._resting = {path: until for path, until in self._resting.items() if until > now}
+        self._rests = {path: rest for path, rest in self._rests.items() if rest.until + _PAUSE_SECONDS > now}
         with self._lock:
-            places, moved, self._moved_folders = self._hints, self._moved_folders, set()
-            self._hints = {path: places.pop(path) for path in self._resting if path in places}
-            self._hints_due = min((self._resting[path] for path in self._hints), default=math.inf)
-        walk = new_walk(self.path)
-        if any(map(walk.enters, moved)):
-            self.watch_again_soon()
-        return {
-            place: is_forced for place, is_forced in places.items() if walk.enters(os.path.dirname(place))
-        }
-
-    def _rewatch(self) -> None:
-        started, self._rewatch_due = time.monotonic(), math.inf
-        if self._watcher:
-            self._watcher.start()
-            self.rescan()
-        self._rewatched, self._rewatch_seconds = started, time.monotonic() - started
+            hints, resting = self._hints, [path for path, rest in self._rests.items() if rest.until > now]
+            self._hints = {path: hints.pop(path) for path in resting if path in hints}
+            self._hints_due = min((self._rests[path].until for path in self._hints), default=math.inf)
+        return hints

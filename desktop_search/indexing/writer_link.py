@@ -9,24 +9,27 @@ import filelock
 
 from desktop_search.disk import Disk
 from desktop_search.errors import IndexingError
-from desktop_search.indexing.channel import Server, ask_writer
+from desktop_search.indexing.channel import SILENT, Server, ask_writer
 from desktop_search.indexing.pool import WorkerLimits
 from desktop_search.indexing.requests import Outcome, Request
 from desktop_search.indexing.service import Service
+from desktop_search.indexing.setback import Setback
 from desktop_search.records.status import Progress
 from desktop_search.settings.home import Home
 
 _TAKEOVER_SECONDS = 0.5
 _SILENT_WRITER_SECONDS = 30
+_LONGEST_WAIT_SECONDS = 5
 
 
 class WriterLink:
-    """Any thread may call it."""
+    """A way to the writer, which this process may become. Any thread may call it."""
 
     def __init__(self, home: Home, limits: WorkerLimits | None = None) -> None:
         self._home = home
         self._limits = limits or WorkerLimits()
         self._watching_service: Service | None = None
+        self._setback = Setback(_LONGEST_WAIT_SECONDS)
         self._watcher: threading.Thread | None = None
         self._repairer: threading.Thread | None = None
         self._closing = threading.Event()
@@ -45,10 +48,7 @@ class WriterLink:
             if self._closing.wait(0.05):
                 raise IndexingError("Desktop Search is closing.")
             if time.monotonic() > silent_since + _SILENT_WRITER_SECONDS:
-                raise IndexingError(
-                    "Another Desktop Search process holds the index and does not answer. Quit it and "
-                    "try again."
-                )
+                raise IndexingError(SILENT)
         if outcome.error:
             raise IndexingError(outcome.error)
         return outcome
@@ -61,7 +61,9 @@ class WriterLink:
 
     def progress(self) -> Progress | None:
         """None unless this process is the one that watches."""
-        return service.progress if (service := self._watching_service) else None
+        if service := self._watching_service:
+            return service.progress
+        return Progress(notice=self._setback.message, has_failed=True) if self._setback.message else None
 
     def request_repair(self) -> None:
         """Returns at once. Only a process that watches repairs unasked."""
@@ -81,6 +83,8 @@ class WriterLink:
     def _ask_once(self, request: Request, on_progress: Callable[[Progress], None]) -> Outcome | None:
         if service := self._watching_service:
             return service.ask(request, on_progress)
+        if self._setback.message:
+            return Outcome(error=self._setback.message)
         with ExitStack() as stack:
             if not self._watcher and (service := self._become_writer(stack, is_watching=False)):
                 return service.ask(request, on_progress)
@@ -88,19 +92,25 @@ class WriterLink:
 
     def _watch(self) -> None:
         while not self._closing.is_set():
-            with ExitStack() as stack:
-                self._watching_service = self._become_writer(stack, is_watching=True)
-                self._closing.wait(None if self._watching_service else _TAKEOVER_SECONDS)
+            try:
+                with ExitStack() as stack:
+                    self._watching_service = self._become_writer(stack, is_watching=True)
+                    self._setback.clear()
+                    self._closing.wait(None if self._watching_service else _TAKEOVER_SECONDS)
+            except OSError as error:
+                self._setback.record(error)
+                self._closing.wait(self._setback.seconds_left)
         self._watching_service = None
 
     def _become_writer(self, stack: ExitStack, is_watching: bool) -> Service | None:
         Disk().make_folder(self._home.runtime)
         lock = filelock.FileLock(self._home.runtime / "writer.lock", mode=0o600, thread_local=False)
         try:
-            stack.enter_context(lock.acquire(blocking=False))
+            lock.acquire(blocking=False)
         except filelock.Timeout:
             return None
-        service = Service(self._home, self._limits, is_watching)
+        # A thread that is stuck may yet write, so it keeps the lock until it has ended.
+        service = Service(self._home, self._limits, is_watching, on_end=lock.release)
         stack.callback(service.stop)
         stack.callback(Server(self._home, service.ask, lambda: service.progress).close)
         return service

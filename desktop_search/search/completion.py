@@ -68,7 +68,7 @@ def _values(snapshot: Snapshot, name: str) -> list[str]:
     rows = np.flatnonzero(snapshot.documents)
     if name == "in":
         owners = (snapshot.locate(row) for row in _commonest(_folder_keys(snapshot), rows))
-        folders = [segment.folders[segment.view("folder")[row]] for segment, row in owners]
+        folders = [segment.folders[segment.column("folder")[row]] for segment, row in owners]
         return list(
             dict.fromkeys(part for folder in folders for part in reversed(folder.split(os.sep)) if part)
         )

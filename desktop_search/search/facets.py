@@ -41,7 +41,7 @@ def _folders(snapshot: Snapshot, mask: np.ndarray) -> list[Facet]:
     """The folders just below the deepest one that holds every match."""
     counts: Counter[str] = Counter()
     for segment, part in zip(snapshot.segments, np.split(mask, snapshot.first_rows[1:-1]), strict=False):
-        numbers = np.bincount(segment["folder"][part])
+        numbers = np.bincount(segment.column("folder")[part])
         for number in np.flatnonzero(numbers).tolist():
             counts[segment.folders[number] + os.sep] += int(numbers[number])
     depth = os.path.commonprefix(list(counts)).rfind(os.sep) + 1  # noqa: RUF071, as drives may differ

@@ -29,12 +29,13 @@ def make_hits(snapshot: Snapshot, documents: list[int], scores: list[float], mat
     hits = []
     for document, score in zip(documents, scores, strict=True):
         index = bisect_right(first_rows, document) - 1
-        folder, name, member, title, author, _, _ = segments[index].strings(document - first_rows[index])
+        path, details = segments[index].describe(document - first_rows[index])
+        name, member, title, author = details[:4]
         title = title or (member.rpartition("/")[2] if member else name)
         kind, unit = _KINDS[kinds[document]], _UNITS[units[document]]
         hits.append(
             Hit(
-                folder + name,
+                path,
                 member or None,
                 title,
                 score,

@@ -29,7 +29,9 @@ class Preview:
     ) -> None:
         self.unit = Unit(snapshot.column("unit")[document])
         self.page_names = page_names(snapshot, document)
-        self.problem = snapshot.describe(document)[1].problem or None
+        self.problem = next(
+            filter(None, map(snapshot.problem, snapshot.parts.get(document, [document]))), None
+        )
         self._text = TextReader(snapshot)
         self._scanner = new_scanner()
         self._blocks = list(self._text.blocks(document))

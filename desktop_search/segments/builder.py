@@ -15,19 +15,22 @@ from desktop_search.loops.intern import TermTable
 from desktop_search.loops.keys import alphabetic_spellings
 from desktop_search.loops.layout import FIELD_POSITIONS, PADDING, TEXT_POSITIONS, Field
 from desktop_search.records.document import Document, Kind
+from desktop_search.records.reasons import Code, Reason
 from desktop_search.segments import schema
 from desktop_search.segments.blocks import block_ranges
 from desktop_search.segments.packing import term_sections
-from desktop_search.segments.schema import Details, Role, Row
-from desktop_search.segments.terms import fold_keys, invert_stream, starts_from_ends
+from desktop_search.segments.schema import Details, FileEnd, Role, Row
+from desktop_search.segments.terms import fold_keys, invert_stream, joined, starts_from_ends
 
 _OPENING_SENTENCES = 2
 _OPENING_TOKENS = 48
-_TOO_MANY_WORDS = f"too large: only its first {TEXT_POSITIONS // 1_000_000} million words are searchable"
+_LARGEST_SIZE = (1 << 63) - 1
+"""An archive may state any size for a member."""
+_TOO_MANY_WORDS = Reason(Code.WORD_LIMIT, (TEXT_POSITIONS // 1_000_000,))
 
 
 @dataclass(slots=True)
-class Source:
+class FileCursor:
     """A file being added, and how far into it the builders have come. It may outlast one builder."""
 
     path: str
@@ -37,9 +40,13 @@ class Source:
     position: int = 0
     line: int = 0
     page: int = 0
+    offset: int = 0
+    is_in_message: bool = False
 
 
 class SegmentBuilder:
+    """A segment in the making. One thread at a time."""
+
     def __init__(self, assumed_languages: int = 0, expected_tokens: int = 1 << 16) -> None:
         self._assumed_languages = assumed_languages
         self._scanner = new_scanner()
@@ -47,12 +54,12 @@ class SegmentBuilder:
         self._compress = zstandard.ZstdCompressor(level=1).compress
         self._runs: list[int] = []
         self._rows: list[Row] = []
-        self._stamps: dict[int, int] = {}
-        self._details: list[bytes] = []
-        self._boxes: list[bytes] = []
+        self._file_ends: dict[int, FileEnd] = {}
+        self._blobs: dict[str, list[bytes]] = {name: [] for name in schema.BLOBS}
         self._folders: dict[str, int] = {}
-        self._blocks: list[bytes] = []
-        self._block_places: list[tuple[int, int, int]] = []
+        self._texts: dict[bytes, int] = {}
+        """The number of each distinct compressed block."""
+        self._blocks: list[tuple[int, int, int, int]] = []
         self._block_ends: list[int] = []
         self._text_bytes = 0
 
@@ -66,108 +73,150 @@ class SegmentBuilder:
         tokens, terms = self._terms.token_count(), self._terms.term_count()
         return 14 * tokens + 220 * terms + 800 * len(self._rows) + 2 * self._text_bytes
 
-    def add(self, source: Source, document: Document, resume_digest: int = 0) -> None:
-        folder, file_name = os.path.split(source.path)
-        member = document.member
+    def add(self, file: FileCursor, document: Document) -> None:
+        folder, file_name = os.path.split(file.path)
+        if document.kind is Kind.FOLDER:
+            folder = file.path
+        member, piece = document.member, document.piece
         name = file_name if member is None else member.rpartition("/")[2]
+        if piece:
+            file.offset, file.is_in_message = piece.start, piece.is_message
         if not document.continues:
-            source.position = source.line = source.page = 0
+            file.position = file.line = file.page = 0
         text = encode(document.text) + PADDING
-        length, is_whole = self._add_text(source, text)
-        if not document.continues:
-            length += self._add_field(Field.NAME, name)
-        if document.title or document.author or document.headings or document.emphasis:
-            length += self._add_field(Field.TITLE, document.title)
-            self._add_field(Field.AUTHOR, document.author)
-            self._add_field(Field.HEADING, "\n".join(document.headings))
-            self._add_field(Field.EMPHASIS, "\n".join(document.emphasis))
-        problem = (document.problem or "") if is_whole else _TOO_MANY_WORDS
-        pages = "\f".join(document.page_names)
-        self._details.append(
-            Details(file_name, member or "", document.title, document.author, problem, pages).encode()
+        length, is_whole = self._add_text(file, text)
+        length += self._add_fields(name, document)
+        problem = document.problem if is_whole else _TOO_MANY_WORDS
+        is_in_mailbox = member is not None and file.is_in_message
+        self._add_blobs(
+            file_name, member.partition("/")[2] if member and is_in_mailbox else member, document, problem
         )
-        self._boxes.append(np.array(document.boxes, "<f4").tobytes() if document.boxes else b"")
         self._block_ends.append(len(self._blocks))
         date = math.nan if document.date is None else document.date
+        key = schema.path_key(file.path)
         self._rows.append(
             Row(
-                file=schema.path_key(source.path),
-                document=schema.path_key(source.path, member),
-                sequence=source.sequence,
-                stamp=0,
-                size=source.size if member is None else document.size or 0,
-                modified=source.modified if member is None or document.date is None else date,
+                file=key,
+                document=key if member is None else schema.path_key(file.path, member),
+                sequence=file.sequence,
+                size=file.size if member is None else min(max(document.size or 0, 0), _LARGEST_SIZE),
+                modified=file.modified if member is None or document.date is None else date,
                 date=date,
-                digest=xxh3_64_intdigest(text, source.position) if length and document.text else 0,
+                digest=xxh3_64_intdigest(text, file.position) if length and document.text else 0,
                 name_order=int.from_bytes(schema.sort_key(name)[:8].ljust(8, b"\0")),
-                resume_at=document.resume_at or 0,
-                resume_digest=resume_digest,
+                offset=file.offset,
+                piece_size=piece.size if piece else 0,
+                piece_digest=piece.digest if piece else 0,
                 length=length,
-                extension=schema.label_key(schema.extension_of(name)),
+                extension=schema.label_key("" if folder is file.path else schema.extension_of(name)),
                 reader=schema.label_key(document.reader),
                 folder=self._folders.setdefault(folder, len(self._folders)),
                 kind=document.kind,
                 unit=document.unit,
                 role=Role.CONTINUES * document.continues
                 | Role.MEMBER * (member is not None)
-                | Role.HAS_PROBLEM * bool(problem)
-                | Role.HAS_SCANS * document.has_scans,
+                | Role.HAS_PROBLEM * (problem is not None)
+                | Role.HAS_SCANS * document.has_scans
+                | Role.HOLDS_SECRET * document.holds_secret
+                | Role.HAS_ATTACHMENTS * document.has_attachments
+                | Role.IN_MAILBOX * is_in_mailbox,
+                attachment_depth=min(document.attachment_depth, 255),
             )
         )
-        source.sequence += 1
+        file.sequence += 1
 
-    def stamp(self, fingerprint: int) -> None:
+    def end_file(self, end: FileEnd) -> None:
         """Marks the last row as the end of its file."""
-        self._stamps[len(self._rows) - 1] = fingerprint
+        self._file_ends[len(self._rows) - 1] = end
 
     def finish(self) -> dict[str, np.ndarray]:
         runs = np.array(self._runs, np.uint32)
         dictionary, lists = invert_stream(*fold_keys(self._terms.keys()), self._terms.stream(), runs)
         self._terms = TermTable(0)
-        sections = term_sections(dictionary, lists, len(self._rows))
-        for name, values in zip(Row._fields, zip(*self._rows, strict=True), strict=True):
-            sections[name] = np.array(values, schema.ROW_TYPES[name])
-        sections["stamp"][list(self._stamps)] = np.array(list(self._stamps.values()), np.uint64)
+        sections, columns = term_sections(dictionary, lists, len(self._rows)), self._columns()
 
         words, lines = alphabetic_spellings(dictionary.data.data, dictionary.starts.data)
         spellings = lines.decode().split("\n")[:-1]
-        languages = detect_languages(
-            lists, words, spellings, sections["kind"] == Kind.CODE, self._assumed_languages
+        languages = columns["languages"] = detect_languages(
+            lists, words, spellings, columns["kind"] == Kind.CODE, self._assumed_languages
         )
-        sections["languages"] = languages
         term_languages = np.bitwise_or.reduceat(languages[lists.rows], lists.starts[:-1].astype(np.intp))
         sections["stems"] = WordForms().table(words, spellings, term_languages[words])
 
-        sections["text"], sections["text_starts"] = _joined(self._blocks)
-        sections["details"], sections["detail_starts"] = _joined(self._details)
-        sections["boxes"], sections["box_starts"] = _joined(self._boxes)
+        sections |= {name: column for name, column in columns.items() if schema.is_stored(name, column)}
+        for name, starts_name in schema.BLOBS.items():
+            sections[name], sections[starts_name] = joined(self._blobs[name])
+        sections["text"], sections["text_starts"] = joined(list(self._texts))
         sections["block_starts"] = starts_from_ends(self._block_ends, "u4")
-        places = np.array(self._block_places, np.uint32).reshape(-1, 3)
-        sections.update(zip(schema.BLOCK_COLUMNS, places.T, strict=True))
-        sections["folders"] = folder_section(list(self._folders))
+        blocks = np.array(self._blocks, np.uint32).reshape(-1, 4)
+        sections.update(zip(("block_texts", *schema.BLOCK_COLUMNS), blocks.T, strict=True))
+        sections["folders"] = schema.folder_section(list(self._folders))
         return sections
 
-    def _add_text(self, source: Source, text: bytes) -> tuple[int, bool]:
+    def _columns(self) -> dict[str, np.ndarray]:
+        columns = {name: np.zeros(len(self._rows), dtype) for name, dtype in schema.ROW_TYPES.items()}
+        for name, values in zip(Row._fields, zip(*self._rows, strict=True), strict=True):
+            columns[name] = np.array(values, schema.ROW_TYPES[name])
+        last_rows = list(self._file_ends)
+        for name, values in zip(FileEnd._fields, zip(*self._file_ends.values(), strict=True), strict=False):
+            columns[name][last_rows] = np.array(values, schema.ROW_TYPES[name])
+        columns["role"][last_rows] |= np.uint8(Role.ENDS_FILE)
+        return columns
+
+    def _add_fields(self, name: str, document: Document) -> int:
+        """Returns the number of words that count towards its length."""
+        length = 0 if document.continues else self._add_field(Field.NAME, name)
+        if document.title or document.author or document.headings or document.emphasis:
+            length += self._add_field(Field.TITLE, document.title)
+            self._add_field(Field.AUTHOR, document.author)
+            self._add_field(Field.HEADING, "\n".join(document.headings))
+            self._add_field(Field.EMPHASIS, "\n".join(document.emphasis))
+        return length
+
+    def _add_blobs(self, name: str, member: str | None, document: Document, problem: Reason | None) -> None:
+        details = Details(
+            name,
+            member or "",
+            document.title,
+            document.author,
+            problem.encode() if problem else "",
+            "\f".join(document.page_names),
+            document.sender,
+            document.recipients,
+            document.subject,
+            "\n".join(document.tags),
+        )
+        outline = b""
+        if document.headings or document.emphasis:
+            outline = self._compress(
+                encode("\0".join(map("\n".join, (document.headings, document.emphasis))))
+            )
+        self._blobs["details"].append(details.encode())
+        self._blobs["outlines"].append(outline)
+        self._blobs["boxes"].append(np.array(document.boxes, "<f4").tobytes() if document.boxes else b"")
+
+    def _add_text(self, file: FileCursor, text: bytes) -> tuple[int, bool]:
         """Returns the number of words, and whether all of the text was taken."""
-        first_position, view, is_whole = source.position, memoryview(text), True
+        first_position, view, is_whole = file.position, memoryview(text), True
         for start, end in block_ranges(text, len(text) - len(PADDING)):
             tokens, words, lines = self._scanner.scan(view[start:end])
-            if source.position + words >= TEXT_POSITIONS:
+            if file.position + words >= TEXT_POSITIONS:
                 is_whole = False
                 break
-            if source.position == 0 == start:
+            if file.position == 0 == start:
                 self._terms.add(view[start : end + len(PADDING)], _opening(tokens), Field.OPENING)
                 self._end_run(0)
             self._terms.add(view[start : end + len(PADDING)], tokens, Field.TEXT)
-            self._blocks.append(self._compress(view[start:end]))
-            self._text_bytes += len(self._blocks[-1])
-            self._block_places.append((source.position, source.line, source.page))
-            source.position += words
-            source.line += lines
+            compressed = self._compress(view[start:end])
+            self._text_bytes += len(compressed)
+            number = self._texts.setdefault(compressed, len(self._texts))
+            self._blocks.append((number, file.position, file.line, file.page))
+            file.position += words
+            file.line += lines
             if text.find(b"\f", start, end) >= 0:
-                source.page += text.count(b"\f", start, end)
+                file.page += text.count(b"\f", start, end)
         self._end_run(first_position)
-        return source.position - first_position, is_whole
+        return file.position - first_position, is_whole
 
     def _add_field(self, field: Field, text: str) -> int:
         if not text:
@@ -182,17 +231,7 @@ class SegmentBuilder:
         self._runs += (len(self._rows), first_position, self._terms.token_count())
 
 
-def folder_section(folders: list[str]) -> np.ndarray:
-    return np.frombuffer(schema.encode_name("".join(f"{folder}\0" for folder in folders)), np.uint8)
-
-
 def _opening(tokens: memoryview) -> memoryview:
     """The tokens of the first sentences."""
     widths = tokens[1:_OPENING_TOKENS].tobytes()[::8]  # a token's lowest byte; a break's is zero
     return tokens[: 1 + len(b"\0".join(widths.split(b"\0")[:_OPENING_SENTENCES]))]
-
-
-def _joined(pieces: list[bytes]) -> tuple[np.ndarray, np.ndarray]:
-    return np.frombuffer(b"".join(pieces), np.uint8), starts_from_ends(
-        np.cumsum(list(map(len, pieces))), "u4"
-    )

@@ -2,7 +2,7 @@
 
     section...  each padded to 8 bytes; numbers are little-endian
     checksums   XXH3 of each 64 KiB page of each section
-    contents    JSON: {"analyzer", "sections": {name: [type, offset, size, first checksum]}}
+    contents    JSON: {"format", "analyzer", "sections": {name: [type, offset, size, first checksum]}}
     trailer     the sizes of the checksums and the contents (two u32), then MAGIC
 
 The manifest holds the file's size and the checksum of everything after the sections.
@@ -19,9 +19,11 @@ from typing import BinaryIO, NamedTuple
 import numpy as np
 from xxhash import xxh3_64, xxh3_64_intdigest
 
-from desktop_search.errors import DamagedIndexError
+from desktop_search.errors import DamagedIndexError, ObsoleteIndexError
 from desktop_search.loops.layout import PAGE_BITS
 
+FORMAT = 3
+"""Of the index as a whole. A generation may still hold segments of format 2, until they are converted."""
 MAGIC = b"DSEARCH1"
 _PAGE = 1 << PAGE_BITS
 _TRAILER = struct.Struct("<II8s")
@@ -63,7 +65,7 @@ class SectionWriter:
 
     def finish(self, analyzer: str) -> Seal:
         checksums = np.array(self._checksums, "<u8").tobytes()
-        contents = json.dumps({"analyzer": analyzer, "sections": self._sections}).encode()
+        contents = json.dumps({"format": FORMAT, "analyzer": analyzer, "sections": self._sections}).encode()
         footer = checksums + contents + _TRAILER.pack(len(checksums), len(contents), MAGIC)
         self._file.write(footer)
         return Seal(self._offset + len(footer), xxh3_64_intdigest(footer))
@@ -96,9 +98,13 @@ class Section:
 
 
 class MappedFile:
-    """The map is released with the last view of it: closing it under a view would kill the process."""
+    """A segment's file, mapped into memory.
+
+    The map is released with the last view of it: closing it under a view would kill the process.
+    """
 
     def __init__(self, path: Path, seal: Seal) -> None:
+        self._name = path.name
         self._path = str(path)
         try:
             with open(path, "rb") as file:
@@ -115,6 +121,9 @@ class MappedFile:
             raise DamagedIndexError(path.name, "fails a checksum")
         checksums = np.frombuffer(footer[:checksums_size], "<u8")
         contents = json.loads(bytes(footer[checksums_size : -_TRAILER.size]))
+        if "key_starts" in contents["sections"]:
+            raise ObsoleteIndexError(path.name)
+        self.format: int = contents.get("format", 2)
         self.analyzer: str = contents["analyzer"]
         self.sections = {
             name: Section(path.name, data[offset : offset + size], dtype, checksums[first:])
@@ -127,6 +136,11 @@ class MappedFile:
             return _state(os.stat(self._path)) == self._state
         except OSError:
             return False
+
+    def check_size(self) -> None:
+        """Reading a map whose file has been cut short would kill the process."""
+        if self._map.size() != len(self._map):
+            raise DamagedIndexError(self._name, "has the wrong size")
 
     def release_pages(self) -> None:
         """Leaves the pages to the system's cache, so that they stop counting as this process's memory."""

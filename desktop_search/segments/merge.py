@@ -6,38 +6,43 @@ It works through the dictionary a stretch at a time, so its memory does not grow
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from pathlib import Path
+from tempfile import SpooledTemporaryFile
+from typing import IO
 
 import numpy as np
 
 from desktop_search.disk import Disk
 from desktop_search.loops.decode import Postings
-from desktop_search.loops.keys import copy_ranges
 from desktop_search.loops.layout import STEM_TERM_BITS
-from desktop_search.segments.builder import folder_section
 from desktop_search.segments.file import Seal, SectionWriter
+from desktop_search.segments.merge_rows import write_rows
 from desktop_search.segments.packing import TermPacker
-from desktop_search.segments.schema import ANALYZER, BLOCK_COLUMNS, ROW_TYPES
+from desktop_search.segments.schema import ANALYZER
 from desktop_search.segments.segment import Segment
 from desktop_search.segments.terms import Keys, list_sizes, starts_from_ends
 
 _STRETCH_TERMS = 1 << 15
 _BATCH_BYTES = 1 << 20
 _BATCHES_IN_MEMORY = 8
+_SPOOLED_BYTES = 16 << 20
+_TERM_BITS = np.uint64((1 << STEM_TERM_BITS) - 1)
 _DROPPED = np.iinfo(np.uint32).max
 
 
 def merge_segments(disk: Disk, path: Path, segments: Sequence[Segment], live: Sequence[np.ndarray]) -> Seal:
     """`live` has a mask of rows for each segment."""
-    with disk.create(path) as file:
+    with disk.create(path) as file, SpooledTemporaryFile(_SPOOLED_BYTES, dir=str(path.parent)) as spool:
         writer = SectionWriter(file)
-        _TermMerger(segments, live).write(writer)
-        _write_rows(writer, segments, live)
+        _TermMerger(segments, live, spool).write(writer)
+        write_rows(writer, segments, live)
         analyzers = {segment.analyzer for segment in segments} - {ANALYZER}
         return writer.finish(min(analyzers, default=ANALYZER))
 
 
 class _TermMerger:
-    def __init__(self, segments: Sequence[Segment], live: Sequence[np.ndarray]) -> None:
+    """Writes the merged postings, dictionary and stems. The dictionary waits in `spool` for its turn."""
+
+    def __init__(self, segments: Sequence[Segment], live: Sequence[np.ndarray], spool: IO[bytes]) -> None:
         self._segments = segments
         self._dictionaries = [segment.dictionary() for segment in segments]
         is_live = np.concatenate(live)
@@ -45,17 +50,20 @@ class _TermMerger:
         first_rows = starts_from_ends(np.cumsum([len(mask) for mask in live]), "u4")
         lists = [segment.list_bytes() for segment in segments]
         self._postings = Postings(lists, first_rows.data, new_rows.data, np.empty(0, np.uint64).data)
-        self._new_terms = [np.empty(len(dictionary), np.uint32) for dictionary in self._dictionaries]
-        self._packer = TermPacker(int(np.count_nonzero(is_live)))
+        # Only the terms that have a stem need their new numbers, and a table of figures has few.
+        self._stemmed = [np.unique((segment["stems"] & _TERM_BITS).astype(np.uint32)) for segment in segments]
+        self._new_terms = [np.empty_like(terms) for terms in self._stemmed]
+        self._packer = TermPacker(int(np.count_nonzero(is_live)), spool)
 
     def write(self, writer: SectionWriter) -> None:
         writer.add_chunks("postings", self._merged_postings())
-        for name, array in self._packer.sections().items():
+        writer.add_chunks("terms", self._packer.terms())
+        for name, array in self._packer.tables().items():
             writer.add(name, array)
-        stems, term_bits = [], np.uint64((1 << STEM_TERM_BITS) - 1)
-        for segment, new_terms in zip(self._segments, self._new_terms, strict=True):
-            terms = new_terms[segment["stems"] & term_bits]
-            stems.append((segment["stems"] & ~term_bits | terms)[terms != _DROPPED])
+        stems = []
+        for segment, stemmed, new_terms in zip(self._segments, self._stemmed, self._new_terms, strict=True):
+            terms = new_terms[stemmed.searchsorted((segment["stems"] & _TERM_BITS).astype(np.uint32))]
+            stems.append((segment["stems"] & ~_TERM_BITS | terms)[terms != _DROPPED])
         merged = np.sort(np.concatenate(stems))
         writer.add("stems", merged[np.diff(merged, prepend=np.uint64(0)) != 0])
 
@@ -65,7 +73,8 @@ class _TermMerger:
                 for number, data in enumerate(self._merge_stretch(firsts, lasts)):
                     yield data
                     if number % _BATCHES_IN_MEMORY == 0:
-                        _release_pages(self._segments)
+                        for segment in self._segments:
+                            segment.release_pages()
         yield self._packer.last_bytes()
 
     def _stretch_bounds(self) -> Iterator[list[int]]:
@@ -107,8 +116,9 @@ class _TermMerger:
                 lists._replace(starts=lists.starts[kept], position_starts=lists.position_starts[kept]),
             )
         parts = np.split(new_terms, np.cumsum(np.subtract(lasts, firsts))[:-1])
-        for target, first, part in zip(self._new_terms, firsts, parts, strict=True):
-            target[first : first + len(part)] = part
+        for target, stemmed, first, part in zip(self._new_terms, self._stemmed, firsts, parts, strict=True):
+            within = slice(*stemmed.searchsorted(np.array([first, first + len(part)], np.uint32)))
+            target[within] = part[stemmed[within] - first]
 
 
 def _batch_bounds(sizes: np.ndarray, starts_term: np.ndarray) -> list[int]:
@@ -119,58 +129,3 @@ def _batch_bounds(sizes: np.ndarray, starts_term: np.ndarray) -> list[int]:
     batches = np.where(is_huge[terms], before, before[firsts][terms]) // _BATCH_BYTES
     bounds: list[int] = np.flatnonzero(np.diff(batches, prepend=-1, append=-1)).tolist()
     return bounds
-
-
-def _release_pages(segments: Sequence[Segment]) -> None:
-    for segment in segments:
-        segment.release_pages()
-
-
-def _write_rows(writer: SectionWriter, segments: Sequence[Segment], live: Sequence[np.ndarray]) -> None:
-    def kept(name: str, masks: Sequence[np.ndarray]) -> list[np.ndarray]:
-        return [segment[name][mask] for segment, mask in zip(segments, masks, strict=True)]
-
-    def kept_starts(name: str, masks: Sequence[np.ndarray]) -> np.ndarray:
-        sizes = [np.diff(segment[name])[mask] for segment, mask in zip(segments, masks, strict=True)]
-        return starts_from_ends(np.cumsum(np.concatenate(sizes)), segments[0][name].dtype.str)
-
-    for name in sorted(ROW_TYPES.keys() - {"folder"}):
-        writer.add(name, np.concatenate(kept(name, live)))
-        _release_pages(segments)
-    folders: dict[str, int] = {}
-    folder_numbers = [
-        folders.setdefault(segment.folders[number], len(folders))
-        for segment, numbers in zip(segments, kept("folder", live), strict=True)
-        for number in numbers.tolist()
-    ]
-    writer.add("folder", np.array(folder_numbers, np.uint32))
-    writer.add("folders", folder_section(list(folders)))
-    for name, starts_name in (("details", "detail_starts"), ("boxes", "box_starts")):
-        writer.add(starts_name, kept_starts(starts_name, live))
-        writer.add_chunks(name, _kept_bytes(segments, live, name, starts_name))
-
-    blocks = [
-        np.repeat(mask, np.diff(segment["block_starts"]))
-        for segment, mask in zip(segments, live, strict=True)
-    ]
-    writer.add("block_starts", kept_starts("block_starts", live))
-    for name in BLOCK_COLUMNS:
-        writer.add(name, np.concatenate(kept(name, blocks)))
-    writer.add("text_starts", kept_starts("text_starts", blocks))
-    writer.add_chunks("text", _kept_bytes(segments, blocks, "text", "text_starts"))
-
-
-def _kept_bytes(
-    segments: Sequence[Segment], masks: Sequence[np.ndarray], name: str, starts_name: str
-) -> Iterator[np.ndarray]:
-    for segment, mask in zip(segments, masks, strict=True):
-        section, starts, items = (
-            segment.sections[name],
-            segment[starts_name].astype(np.uint64),
-            np.flatnonzero(mask),
-        )
-        for first in range(0, len(items), 2048):
-            begins, ends = starts[items[first : first + 2048]], starts[items[first : first + 2048] + 1]
-            section.read(int(begins[0]), int(ends[-1]))
-            yield copy_ranges(section.unverified, begins.data, ends.data)
-            segment.release_pages()

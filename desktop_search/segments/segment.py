@@ -1,7 +1,7 @@
 """A read-only view of one segment, on disk or in memory."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 
@@ -10,9 +10,11 @@ import numpy as np
 from desktop_search.disk import Disk
 from desktop_search.loops.decode import ListBytes
 from desktop_search.loops.lookup import Dictionary
-from desktop_search.segments.file import MappedFile, Seal, Section, SectionWriter
-from desktop_search.segments.schema import ANALYZER, ROW_TYPES
-from desktop_search.segments.upgrade import is_first_format, upgraded_terms
+from desktop_search.records.document import Kind
+from desktop_search.segments.file import FORMAT, MappedFile, Seal, Section, SectionWriter
+from desktop_search.segments.schema import ANALYZER, BLOBS, ROW_TYPES, Details, Role
+
+_IN_MAILBOX, _FOLDER = int(Role.IN_MAILBOX), int(Kind.FOLDER)
 
 
 def write_segment(
@@ -27,89 +29,104 @@ def write_segment(
 
 
 class Segment:
-    def __init__(self, sections: Mapping[str, Section], file: MappedFile | None = None) -> None:
+    """Named sections, and the files that they are mapped from: the segment's own, then its patch."""
+
+    def __init__(self, sections: Mapping[str, Section], files: Sequence[MappedFile] = ()) -> None:
         self.sections = sections
-        self.file = file
-        self.analyzer = file.analyzer if file else ANALYZER
+        self.files = files
+        self.analyzer = files[0].analyzer if files else ANALYZER
+        self.needs_upgrade = bool(files) and files[0].format < FORMAT
         self.view = _Views(sections).__getitem__
         """A whole section, verified. Single items come from a view much faster than from an array."""
 
     @classmethod
     def open(cls, path: Path, seal: Seal) -> "Segment":
         file = MappedFile(path, seal)
-        return cls(file.sections, file)
+        return cls(file.sections, [file])
 
     @classmethod
     def in_memory(cls, arrays: Mapping[str, np.ndarray]) -> "Segment":
-        return cls({name: Section.in_memory(array) for name, array in arrays.items()})
+        return cls({}).replacing(arrays)
+
+    def replacing(self, arrays: Mapping[str, np.ndarray], files: Sequence[MappedFile] = ()) -> "Segment":
+        """Another view, in which these arrays from these further files stand in for its sections."""
+        sections = {name: Section.in_memory(array) for name, array in arrays.items()}
+        return Segment({**self.sections, **sections}, [*self.files, *files])
 
     def __getitem__(self, name: str) -> np.ndarray:
         """A whole section, verified."""
         return np.asarray(self.view(name))
 
     def column(self, name: str) -> np.ndarray:
-        """A field of `schema.Row`. Zeros if the segment has none, as the library's have no names or times."""
+        """One of `schema.ROW_TYPES`, which is all zeros if the segment lacks it."""
         return self[name] if name in self.sections else np.zeros(self.row_count, ROW_TYPES[name])
+
+    def blob_starts(self, name: str) -> np.ndarray:
+        """For one of `schema.BLOBS`, which is empty if the segment lacks it."""
+        return self[BLOBS[name]] if name in self.sections else np.zeros(self.row_count + 1, np.uint32)
+
+    def blob(self, name: str, row: int) -> bytes:
+        if name not in self.sections:
+            return b""
+        return bytes(self.sections[name].read(*self.view(BLOBS[name])[row : row + 2]))
 
     @cached_property
     def row_count(self) -> int:
         return len(self["length"])
 
-    @property
-    def is_outdated(self) -> bool:
-        """Whether its terms have to be converted each time that it is opened for searching."""
-        return is_first_format(self.sections)
-
     def dictionary(self) -> Dictionary:
         """A new cursor."""
-        terms, term_index, initials = (
-            self._term_sections[name].array() for name in ("terms", "term_index", "initials")
-        )
         sums = {
             initial.to_bytes(2, "little").rstrip(b"\0"): (start, end)
-            for initial, start, end in initials.reshape(-1, 3).tolist()
+            for initial, start, end in self["initials"].reshape(-1, 3).tolist()
         }
-        return Dictionary(terms.data, term_index.data, self.view("stems"), sums)
-
-    @property
-    def postings(self) -> Section:
-        return self._term_sections["postings"]
+        return Dictionary(self.view("terms"), self.view("term_index"), self.view("stems"), sums)
 
     def list_bytes(self) -> ListBytes:
-        return ListBytes(self.postings.unverified, self.postings.verified_pages, self.postings.read)
+        postings = self.sections["postings"]
+        return ListBytes(postings.unverified, postings.verified_pages, postings.read)
 
     @cached_property
     def folders(self) -> list[str]:
         return str(self["folders"].data, "utf-8", "surrogatepass").split("\0")[:-1]
 
-    def strings(self, row: int) -> list[str]:
-        """A row's folder, ending in a separator, and then the fields of its `Details`."""
-        details, starts, folders, prefixes = self._string_tables
-        return [
-            prefixes[folders[row]],
-            *str(details[starts[row] : starts[row + 1]], "utf-8", "surrogatepass").split("\0"),
-        ]
+    def describe(self, row: int) -> tuple[str, Details]:
+        """A row's path and details."""
+        strings, starts, folders, prefixes, kinds, roles = self._string_tables
+        details = Details(*str(strings[starts[row] : starts[row + 1]], "utf-8", "surrogatepass").split("\0"))
+        if roles[row] & _IN_MAILBOX:
+            offset = self.view("offset")[row] if "offset" in self.sections else 0
+            details = details._replace(member=f"{offset}/{details.member}")
+        if kinds[row] == _FOLDER:
+            return self.folders[folders[row]], details
+        return prefixes[folders[row]] + details.name, details
+
+    @cached_property
+    def block_texts(self) -> np.ndarray:
+        """Each block's number in `text`. In format 2 no two blocks shared one."""
+        if "block_texts" in self.sections:
+            return self["block_texts"]
+        return np.arange(len(self["text_starts"]) - 1, dtype=np.uint32)
 
     def compressed_block(self, block: int) -> memoryview:
-        starts = self.view("text_starts")
-        return self.sections["text"].read(starts[block], starts[block + 1])
+        starts, number = self.view("text_starts"), self.block_texts.item(block)
+        return self.sections["text"].read(starts[number], starts[number + 1])
+
+    def is_untouched(self) -> bool:
+        """False once another program has written to a file of it, after which reading it could crash."""
+        return all(file.is_untouched() for file in self.files)
 
     def release_pages(self) -> None:
-        if self.file:
-            self.file.release_pages()
+        for file in self.files:
+            file.release_pages()
 
     @cached_property
-    def _term_sections(self) -> Mapping[str, Section]:
-        if not self.is_outdated:
-            return self.sections
-        return {name: Section.in_memory(array) for name, array in upgraded_terms(self.__getitem__).items()}
-
-    @cached_property
-    def _string_tables(self) -> tuple[memoryview, memoryview, memoryview, list[str]]:
+    def _string_tables(self) -> tuple[memoryview, memoryview, memoryview, list[str], memoryview, memoryview]:
         prefixes = [
             folder if folder.endswith(os.sep) or not folder else folder + os.sep for folder in self.folders
         ]
-        return self.view("details"), self.view("detail_starts"), self.view("folder"), prefixes
+        folders, kinds, roles = (self.column(name).data for name in ("folder", "kind", "role"))
+        return self.view("details"), self.view("detail_starts"), folders, prefixes, kinds, roles
 
 
 class _Views(dict[str, memoryview]):

@@ -63,6 +63,12 @@ def starts_from_ends(ends: np.ndarray | list[int], dtype: str) -> np.ndarray:
     return starts
 
 
+def joined(items: list[bytes]) -> tuple[np.ndarray, np.ndarray]:
+    """The items end to end, and their starts."""
+    ends = np.cumsum(list(map(len, items)))
+    return np.frombuffer(b"".join(items), np.uint8), starts_from_ends(ends, "u4")
+
+
 def list_sizes(selection: np.ndarray) -> np.ndarray:
     """The bytes that each selected list takes."""
     cells = selection.reshape(-1, 3)

@@ -1,37 +1,32 @@
-"""Brings the terms of a segment of index format 1 up to date. Its other sections have not changed.
+"""What differs in a segment of format 2. Its terms, lists and text are laid out as they are now.
 
-Format 1 had whole keys in `keys` and `key_starts`, and lists (loops/format1.py) in `postings` and
-`posting_starts`. The terms keep their numbers, so `stems` still holds.
+It lacks the newer columns, which read as zeros, and it stores each problem as an English sentence.
 """
 
-from collections.abc import Callable, Container
-from itertools import pairwise
+import re
 
-import numpy as np
+from desktop_search.records.reasons import WORDING, Code, Reason
+from desktop_search.segments.schema import Role
+from desktop_search.segments.segment import Segment
+from desktop_search.segments.terms import joined
 
-from desktop_search.loops.format1 import FirstFormatLists
-from desktop_search.segments.packing import TermPacker
-from desktop_search.segments.terms import Keys
-
-_STRETCH_BYTES = 2 << 20
-
-
-def is_first_format(sections: Container[str]) -> bool:
-    return "key_starts" in sections
+_NEAREST_CODES = {"damaged": Code.MALFORMED, "too large": Code.PARSER_LIMIT}
+"""For the few sentences that have no code of their own."""
 
 
-def upgraded_terms(section: Callable[[str], np.ndarray], sums_initials: bool = True) -> dict[str, np.ndarray]:
-    """The sections that take the place of those four."""
-    keys, offsets = Keys(section("keys"), section("key_starts")), section("posting_starts")[:-1]
-    lists, packer = (
-        FirstFormatLists(section("postings").data),
-        TermPacker(len(section("length")), sums_initials),
-    )
-    cuts = np.flatnonzero(np.diff(offsets // _STRETCH_BYTES, prepend=-1, append=-1))
-    postings = bytearray()
-    for first, last in pairwise(cuts.tolist()):
-        stretch = keys.take(np.arange(first, last))
-        unpacked = lists.unpack(offsets[first:last].data, stretch.is_placed.data.cast("B"))
-        postings += packer.add(stretch, unpacked).data
-    postings += packer.last_bytes().data
-    return {"postings": np.frombuffer(postings, np.uint8)} | packer.sections()
+def reason_from_sentence(sentence: str) -> Reason:
+    # The refusal's wording fits any detail, so it is tried last.
+    for code in sorted(WORDING, key=lambda code: code is Code.REFUSED):
+        pattern = re.escape(": ".join(WORDING[code])).replace(re.escape("{}"), "(.+)")
+        if match := re.fullmatch(pattern, sentence):
+            return Reason(code, match.groups())
+    return Reason(_NEAREST_CODES.get(sentence.partition(":")[0], Code.MALFORMED))
+
+
+def with_problem_codes(segment: Segment) -> Segment:
+    strings = []
+    for row, has_problem in enumerate((segment.column("role") & Role.HAS_PROBLEM).tolist()):
+        details = segment.describe(row)[1]
+        problem = reason_from_sentence(details.problem).encode() if has_problem else ""
+        strings.append(details._replace(problem=problem).encode())
+    return segment.replacing(dict(zip(("details", "detail_starts"), joined(strings), strict=True)))

@@ -46,6 +46,11 @@ class Home:
         return self.data / "runtime"
 
     @property
+    def reserve(self) -> Path:
+        """A little space that is given up when a folder has to be removed from a full disk."""
+        return self.runtime / "reserve"
+
+    @property
     def opened(self) -> Path:
         """Read-only copies of the messages and archive members that the user opened."""
         return self.data / "opened"

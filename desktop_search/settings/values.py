@@ -3,10 +3,15 @@
 import dataclasses
 import json
 import math
+import os
+import re
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
 from desktop_search.errors import SettingError
+from desktop_search.settings.keys import objections_to_hotkey, objections_to_keys
 
 RANKERS = ("default", "bm25", "classic", "okapi", "bm25l", "bm25plus", "tfidf", "romip")
 _CHOICES = {"ranker": RANKERS, "theme": ("system", "light", "dark")}
@@ -65,11 +70,52 @@ class Settings:
             raise SettingError(f"b must be from 0 to 1, not {value}.")
         return dataclasses.replace(self, **{key: value})
 
+    def objections(self) -> list[str]:
+        """What is wrong with values that have the right type but can have no effect.
+
+        A change that adds one is refused. A stored one is only reported, so that old settings always open.
+        """
+        return [
+            *objections_to_hotkey(self.hotkey),
+            *objections_to_keys(self.keys),
+            *_objections_to_patterns(self.exclude),
+            *(f"The folder {path} is not a whole path." for path in self.folders if path[:1] in "~."),
+        ]
+
     def as_text(self, key: str) -> str:
         value = self.get(key)
         if isinstance(value, bool):
             return "on" if value else "off"
         return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+
+
+def is_typed_list(text: str) -> bool:
+    """Whether text is meant as a list. A pattern can start with a bracket too, as in [Dd]rafts."""
+    text = text.strip()
+    return text.startswith("[") and (text.endswith("]") or bool(re.match(r"\[\s*[\"'“‘]", text)))
+
+
+def _objections_to_patterns(patterns: tuple[str, ...]) -> Iterator[str]:
+    for pattern in patterns:
+        body = pattern.strip().removeprefix("!")
+        if ".." in body.split("/") and not os.path.isabs(os.path.expanduser(body)):
+            yield f"The exclusion {pattern} leads out of the chosen folders. Give its whole path."
+        elif re.fullmatch(r"\[?[\"'“‘].*[\"'”’],?\]?", body):
+            yield f"The exclusion {pattern} has quotes in it. Write it without them."
+        elif os.sep == "/" and re.search(r"(?<!\\)\\[^\W_]", body):
+            yield f"The exclusion {pattern} has a backslash. Write / between folders."
+
+
+def _parsed_list(text: str) -> Any:
+    """JSON, or the same with Python's quotes and commas. Anything else is one item."""
+    if not is_typed_list(text):
+        return [text] if text else []
+    import ast
+
+    for parse in (json.loads, ast.literal_eval):
+        with suppress(ValueError, SyntaxError, TypeError):
+            return parse(text.strip())
+    return None
 
 
 def _parsed(kind: type, value: Any) -> Any:
@@ -86,15 +132,18 @@ def _parsed(kind: type, value: Any) -> Any:
         if not math.isfinite(number):
             raise ValueError("a number such as 0.75")
         return number
-    if kind is not str and isinstance(value, str):
-        try:
+    if kind is tuple and isinstance(value, str):
+        value = _parsed_list(value)
+    elif kind is dict and isinstance(value, str):
+        with suppress(ValueError):
             value = json.loads(value)
-        except ValueError:
-            value = [value] if value else []
     if kind is tuple:
         if not isinstance(value, list | tuple) or not all(isinstance(item, str) for item in value):
             raise ValueError('a list such as ["*.bak", "drafts/"]')
-        return tuple(dict.fromkeys(value))
+        # A whole list that was pasted as one item, or stored as one, stands for its items.
+        lists = (_parsed_list(item) if re.match(r"\[[\"']", item) else None for item in value)
+        items = (each for item, inner in zip(value, lists, strict=True) for each in inner or [item])
+        return tuple(dict.fromkeys(map(str, items)))
     if kind is dict:
         if not isinstance(value, dict) or not all(
             isinstance(item, str) for item in (*value, *value.values())

@@ -2,20 +2,24 @@
 
     current.json                        the pointer: a copy of the current generation's manifest
     generation-00000012/manifest.json   the spare copy, from which a damaged pointer is restored
-    segments/0123456789abcdef.segment
+    segments/0123456789abcdef.segment   a segment, a patch or a vector file
 
 One process at a time may change it.
 """
 
 import os
 import re
-from collections.abc import Container, Mapping
+from collections.abc import Container, Mapping, MutableMapping
 from contextlib import suppress
 from pathlib import Path
 
+import numpy as np
+
 from desktop_search.disk import Disk
 from desktop_search.errors import DamagedIndexError
-from desktop_search.segments.segment import Segment
+from desktop_search.segments.patch import patched
+from desktop_search.segments.schema import ANALYZER
+from desktop_search.segments.segment import Segment, write_segment
 from desktop_search.store.manifest import Manifest, SegmentEntry
 from desktop_search.store.snapshot import Snapshot
 
@@ -35,6 +39,8 @@ def new_batch() -> str:
 
 
 class IndexDirectory:
+    """The folder that holds an index."""
+
     def __init__(self, root: Path, disk: Disk | None = None) -> None:
         self.root = root
         self.disk = disk or Disk()
@@ -70,21 +76,44 @@ class IndexDirectory:
                 return read_manifest(folder / MANIFEST)
         return Manifest(int(folders[-1].name.partition("-")[2]) if folders else 0)
 
-    def open_segment(self, entry: SegmentEntry) -> Segment:
-        return Segment.open(self.segments / entry.name, entry.seal)
+    def add_segment(
+        self, name: str, sections: Mapping[str, np.ndarray], rows: int, analyzer: str = ANALYZER
+    ) -> SegmentEntry:
+        """Writes a file that is not yet part of any generation."""
+        seal = write_segment(self.disk, self.segments / name, sections, analyzer)
+        return SegmentEntry(name, seal, np.ones(rows, bool))
+
+    def open_segment(
+        self, entry: SegmentEntry, opened: MutableMapping[str, Segment] | None = None
+    ) -> Segment:
+        """With its patch applied. `opened` holds what is open already, by file name, and gains the rest."""
+        opened = {} if opened is None else opened
+        if entry.name not in opened:
+            opened[entry.name] = Segment.open(self.segments / entry.name, entry.seal)
+        if entry.patch and entry.patch.name not in opened:
+            patch = Segment.open(self.segments / entry.patch.name, entry.patch.seal)
+            opened[entry.patch.name] = patched(opened[entry.name], patch)
+        return opened[entry.file_names[-1]]
 
     def open_snapshot(self, manifest: Manifest, opened: Mapping[str, Segment] | None = None) -> Snapshot:
         """`opened` are files that are open already, by name."""
-        return Snapshot(
-            manifest, [(opened or {}).get(entry.name) or self.open_segment(entry) for entry in manifest.files]
-        )
+        files = dict(opened or {})
+        for entry in manifest.entries:
+            self.open_segment(entry, files)
+        return Snapshot(manifest, files)
 
-    def publish(self, manifest: Manifest, new_segments: list[SegmentEntry]) -> None:
-        """Makes `manifest` current. If this raises, either it or the generation before it is current."""
-        for entry in new_segments:
-            self.disk.sync_file(self.segments / entry.name)
+    def publish(self, manifest: Manifest, published: Container[str] = ()) -> None:
+        """Makes `manifest` current. If this raises, either it or the generation before it is current.
+
+        `published` names the files that an earlier generation has made durable.
+        """
+        new = [entry for entry in manifest.entries if entry.file_names[-1] not in published]
+        for entry in new:
+            for name in entry.file_names:
+                if name not in published:
+                    self.disk.sync_file(self.segments / name)
             self.open_segment(entry)
-        if new_segments:
+        if new:
             self.disk.sync_folder(self.segments)
         content = manifest.encode()
         folder = self.generation_folder(manifest.generation)
@@ -99,7 +128,7 @@ class IndexDirectory:
         self, current: Manifest, batches_in_progress: Container[str] = (), keep_previous: bool = False
     ) -> bool:
         """Deletes our own files that `current` does not need. False if another program holds one."""
-        needed = {entry.name for entry in current.files}
+        needed = {name for entry in current.entries for name in entry.file_names}
         garbage = [
             path
             for path in _segments_in(self.segments)

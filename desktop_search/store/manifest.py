@@ -7,16 +7,22 @@ import base64
 import json
 import zlib
 from dataclasses import asdict, dataclass, field, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from xxhash import xxh3_64_hexdigest
 
-from desktop_search.errors import DamagedIndexError, NewerFormatError
-from desktop_search.segments.file import Seal
+from desktop_search.errors import DamagedIndexError, NewerFormatError, ObsoleteIndexError
+from desktop_search.segments.file import FORMAT, Seal
 
-FORMAT = 2
-"""Its generations may still hold segments of format 1, until they are merged."""
+_OLDEST_FORMAT = 2
+
+
+class PatchEntry(NamedTuple):
+    name: str
+    seal: Seal
+    rows: int
+    """How many rows it changes."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +32,12 @@ class SegmentEntry:
     live: np.ndarray
     """A mask of the rows that have not been deleted."""
     erase_by: float | None = None
-    """The time by which a merge must have removed its dead rows from the disk."""
+    """The time by which a merge must have removed its dead rows, and the old values of patched ones."""
+    patch: PatchEntry | None = None
+
+    @property
+    def file_names(self) -> tuple[str, ...]:
+        return (self.name, self.patch.name) if self.patch else (self.name,)
 
     def is_due(self, time: float) -> bool:
         return self.erase_by is not None and self.erase_by <= time
@@ -34,9 +45,10 @@ class SegmentEntry:
     def without(self, rows: np.ndarray, erase_by: float) -> "SegmentEntry":
         live = self.live.copy()
         live[rows] = False
-        return replace(
-            self, live=live, erase_by=erase_by if self.erase_by is None else min(erase_by, self.erase_by)
-        )
+        return replace(self, live=live).due_by(erase_by)
+
+    def due_by(self, time: float) -> "SegmentEntry":
+        return replace(self, erase_by=time if self.erase_by is None else min(time, self.erase_by))
 
 
 @dataclass(frozen=True)
@@ -46,8 +58,13 @@ class FolderRecord:
     identity: str = ""
     mount: str = ""
     is_encrypted: bool = False
+    is_remote: bool = False
     is_offline: bool = False
+    missing_since: float | None = None
+    """Since when it has been gone from a drive that is present."""
     is_hidden: bool = False
+    is_erased: bool = False
+    """Whether its text has been given up while it is offline."""
     is_scanned: bool = False
     skipped_mounts: list[str] = field(default_factory=list)
     unreadable: dict[str, str] = field(default_factory=dict)
@@ -64,7 +81,7 @@ class Manifest:
     vectors: tuple[SegmentEntry, ...] = ()
 
     @property
-    def files(self) -> tuple[SegmentEntry, ...]:
+    def entries(self) -> tuple[SegmentEntry, ...]:
         return self.segments + self.vectors
 
     def encode(self) -> bytes:
@@ -89,15 +106,17 @@ class Manifest:
             raise DamagedIndexError(label, "cannot be read") from None
 
         def is_whole_as(known: int) -> bool:
-            return 1 <= known <= FORMAT and checksum == _checksum(known, generation, content)
+            return known <= FORMAT and checksum == _checksum(known, generation, content)
 
         # Our own manifest with one bit of its version flipped is damage, not news from the future.
-        flipped = (known for known in range(1, FORMAT + 1) if (version ^ known).bit_count() == 1)
+        flipped = (known for known in range(_OLDEST_FORMAT, FORMAT + 1) if (version ^ known).bit_count() == 1)
         if version > FORMAT and not any(map(is_whole_as, flipped)):
             raise NewerFormatError(
                 f"The index has format {version}, from a newer Desktop Search, and was left "
                 "untouched. Upgrade to use it."
             )
+        if version < _OLDEST_FORMAT and not any(map(is_whole_as, flipped)):
+            raise ObsoleteIndexError(label)
         if not is_whole_as(version):
             raise DamagedIndexError(label, "fails its checksum")
         segments, vectors = (tuple(map(_decode_entry, content[name])) for name in ("segments", "vectors"))
@@ -106,8 +125,7 @@ class Manifest:
 
 
 def _checksum(version: int, generation: object, content: object) -> str:
-    covered = [generation, content] if version == 1 else [version, generation, content]
-    return xxh3_64_hexdigest(json.dumps(covered).encode())
+    return xxh3_64_hexdigest(json.dumps([version, generation, content]).encode())
 
 
 def _encode_entry(entry: SegmentEntry) -> dict[str, Any]:
@@ -118,10 +136,12 @@ def _encode_entry(entry: SegmentEntry) -> dict[str, Any]:
         "rows": len(entry.live),
         "live": live,
         "erase_by": entry.erase_by,
+        "patch": entry.patch,
     }
 
 
 def _decode_entry(stored: dict[str, Any]) -> SegmentEntry:
     bits = np.frombuffer(zlib.decompress(base64.b64decode(stored["live"])), np.uint8)
     live = np.unpackbits(bits, count=stored["rows"]).view(bool)
-    return SegmentEntry(stored["name"], Seal(*stored["seal"]), live, stored["erase_by"])
+    patch = (patch := stored.get("patch")) and PatchEntry(patch[0], Seal(*patch[1]), patch[2])
+    return SegmentEntry(stored["name"], Seal(*stored["seal"]), live, stored["erase_by"], patch)

@@ -13,7 +13,7 @@ _HEAD_BYTES = 80
 
 
 class StoreReader:
-    """Any thread may call it."""
+    """The source of current snapshots. Any thread may call it."""
 
     def __init__(self, directory: IndexDirectory) -> None:
         self._directory = directory
@@ -26,10 +26,10 @@ class StoreReader:
         with self._lock:
             head = self._read_head()
             old, self._snapshot = self._snapshot, None
-            if old and head == self._head and all(map(_is_untouched, old.files.values())):
+            if old and head == self._head and all(map(Segment.is_untouched, (*old.segments, *old.vectors))):
                 self._snapshot = old
                 return old
-            opened = {name: file for name, file in old.files.items() if _is_untouched(file)} if old else {}
+            opened = {name: file for name, file in old.files.items() if file.is_untouched()} if old else {}
             while True:
                 try:
                     self._snapshot, self._head = (
@@ -59,7 +59,3 @@ class StoreReader:
             return os.read(descriptor, _HEAD_BYTES)
         finally:
             os.close(descriptor)
-
-
-def _is_untouched(segment: Segment) -> bool:
-    return segment.file is None or segment.file.is_untouched()

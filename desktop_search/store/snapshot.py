@@ -3,17 +3,21 @@
 Rows are numbered through all its segments, and a document's number is that of its first row.
 """
 
+import math
 import os
 from bisect import bisect_right
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 from itertools import accumulate
 
 import numpy as np
 
+from desktop_search.records.document import Kind, Piece
+from desktop_search.records.reasons import Reason
 from desktop_search.segments.file import Seal
 from desktop_search.segments.schema import ROW_TYPES, Details, Role, path_key
 from desktop_search.segments.segment import Segment
+from desktop_search.segments.upgrade import reason_from_sentence
 from desktop_search.store.manifest import Manifest, SegmentEntry
 
 
@@ -27,11 +31,14 @@ def innermost(path: str, folders: Iterable[str]) -> str | None:
 
 
 class Snapshot:
-    def __init__(self, manifest: Manifest, files: Sequence[Segment]) -> None:
+    """The segments of one generation, seen as one table of rows."""
+
+    def __init__(self, manifest: Manifest, files: Mapping[str, Segment]) -> None:
+        """`files` are by name. Under a patch's name stands its segment with the patch applied."""
         self.manifest = manifest
-        self.files = {entry.name: file for entry, file in zip(manifest.files, files, strict=True)}
-        self.segments = files[: len(manifest.segments)]
-        self.vectors = files[len(manifest.segments) :]
+        self.files = {name: files[name] for entry in manifest.entries for name in entry.file_names}
+        self.segments = [files[entry.file_names[-1]] for entry in manifest.segments]
+        self.vectors = [files[entry.name] for entry in manifest.vectors]
         self.first_rows = [0, *accumulate(len(entry.live) for entry in manifest.segments)]
         self.row_count = self.first_rows[-1]
         self._columns: dict[str, np.ndarray] = {}
@@ -39,15 +46,22 @@ class Snapshot:
     @classmethod
     def of_segment(cls, segment: Segment) -> "Snapshot":
         """For a segment that was never published."""
-        return cls(Manifest(0, (SegmentEntry("", Seal(0, 0), np.ones(segment.row_count, bool)),)), [segment])
+        return cls(
+            Manifest(0, (SegmentEntry("", Seal(0, 0), np.ones(segment.row_count, bool)),)), {"": segment}
+        )
 
     def column(self, name: str) -> np.ndarray:
-        """A field of `schema.Row`, for every row."""
+        """One of `schema.ROW_TYPES`, for every row."""
         if (column := self._columns.get(name)) is None:
             column = self._columns[name] = _joined(
                 [segment.column(name) for segment in self.segments], ROW_TYPES[name]
             )
         return column
+
+    def having(self, role: Role) -> np.ndarray:
+        """A mask of the rows with this role, dead ones too."""
+        mask: np.ndarray = self.column("role") & np.uint8(role) != 0
+        return mask
 
     @cached_property
     def live(self) -> np.ndarray:
@@ -67,7 +81,13 @@ class Snapshot:
     @cached_property
     def documents(self) -> np.ndarray:
         """A mask of the visible rows that start a document."""
-        mask: np.ndarray = self.visible & (self.column("role") & Role.CONTINUES == 0)
+        mask: np.ndarray = self.visible & ~self.having(Role.CONTINUES) & (self.column("kind") != Kind.FOLDER)
+        return mask
+
+    @cached_property
+    def first_rows_of_files(self) -> np.ndarray:
+        """A mask with one live row for each file. Folders do not count."""
+        mask: np.ndarray = self.live & (self.column("sequence") == 0) & (self.column("kind") != Kind.FOLDER)
         return mask
 
     @cached_property
@@ -77,7 +97,7 @@ class Snapshot:
     @cached_property
     def parts(self) -> dict[int, list[int]]:
         """For each document that has several rows, all of them in order."""
-        later = np.flatnonzero(self.visible & ~self.documents)
+        later = np.flatnonzero(self.visible & self.having(Role.CONTINUES))
         if not len(later):
             return {}
         keys = self.column("document")
@@ -115,6 +135,12 @@ class Snapshot:
     def digests(self) -> np.ndarray:
         return self._per_document("digest", np.bitwise_xor.reduce)
 
+    @cached_property
+    def next_due(self) -> float:
+        """The earliest time at which a file is to be looked at again."""
+        due = self.column("due")[self.live]
+        return float(due[due > 0].min()) if due.any() else math.inf
+
     def rows_of(self, documents: np.ndarray) -> np.ndarray:
         """All the rows of some ascending documents, ascending."""
         if not self.parts:
@@ -133,8 +159,20 @@ class Snapshot:
     def describe(self, row: int) -> tuple[str, Details]:
         """A row's path and details."""
         segment, row = self.locate(row)
-        folder, *details = segment.strings(row)
-        return folder + details[0], Details._make(details)
+        return segment.describe(row)
+
+    def problem(self, row: int) -> Reason | None:
+        segment, row = self.locate(row)
+        if not (stored := segment.describe(row)[1].problem):
+            return None
+        return reason_from_sentence(stored) if segment.needs_upgrade else Reason.decode(stored)
+
+    def piece(self, row: int) -> Piece | None:
+        """The piece that starts with this row."""
+        if not (digest := self.column("piece_digest").item(row)):
+            return None
+        start, size, role = (self.column(name).item(row) for name in ("offset", "piece_size", "role"))
+        return Piece(start, size, digest, bool(role & Role.IN_MAILBOX))
 
     def find(self, path: str, member: str | None = None) -> int | None:
         """The number of the visible document at this place."""
@@ -144,10 +182,18 @@ class Snapshot:
     def in_folders(self, is_wanted: Callable[[str], bool]) -> np.ndarray:
         """A mask of the rows whose file lies directly in a wanted folder."""
         masks = [
-            np.array(list(map(is_wanted, segment.folders)), bool)[segment["folder"]]
+            np.array(list(map(is_wanted, segment.folders)), bool)[segment.column("folder")]
             for segment in self.segments
         ]
         return _joined(masks, "?")
+
+    def in_root(self, root: str, roots: Iterable[str]) -> np.ndarray:
+        """A mask of the rows that belong to one of the chosen folders."""
+        return self.in_folders(lambda folder: innermost(folder, roots) == root)
+
+    def rows_where(self, is_wanted: Callable[[Segment], bool]) -> np.ndarray:
+        """A mask of all the rows of the wanted segments."""
+        return np.repeat(np.array(list(map(is_wanted, self.segments)), bool), np.diff(self.first_rows))
 
     def release_pages(self) -> None:
         for file in self.files.values():

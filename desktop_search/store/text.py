@@ -1,5 +1,6 @@
 """A document's stored text, a block at a time. No search opens a user's file."""
 
+import math
 import struct
 from bisect import bisect_right
 from collections.abc import Iterator
@@ -7,9 +8,12 @@ from typing import NamedTuple
 
 import zstandard
 
-from desktop_search.records.document import LineBox
+from desktop_search.records.document import Document, Kind, LineBox, Unit
+from desktop_search.segments.schema import Role
 from desktop_search.segments.segment import Segment
 from desktop_search.store.snapshot import Snapshot
+
+_DOCUMENT_COLUMNS = ("role", "attachment_depth", "kind", "unit", "date", "size")
 
 
 class Block(NamedTuple):
@@ -31,7 +35,7 @@ class Block(NamedTuple):
 
 
 class TextReader:
-    """One thread at a time."""
+    """Unpacks a snapshot's stored text. One thread at a time."""
 
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
@@ -54,8 +58,42 @@ class TextReader:
 
     def boxes(self, document: int) -> list[LineBox]:
         segment, row = self._snapshot.locate(document)
-        data = segment.sections["boxes"].read(*segment.view("box_starts")[row : row + 2])
+        data = segment.blob("boxes", row)
         return [LineBox(int(line), *corners) for line, *corners in struct.iter_unpack("<5f", data)]
+
+    def document(self, row: int) -> Document:
+        """What a row was built from, so that it can be built again without its file."""
+        (segment, local), details = self._snapshot.locate(row), self._snapshot.describe(row)[1]
+        value = {name: self._snapshot.column(name).item(row) for name in _DOCUMENT_COLUMNS}
+        role, is_member = value["role"], bool(value["role"] & Role.MEMBER)
+        blocks = range(*segment.view("block_starts")[local : local + 2])
+        outline = self._decompress(frame).decode() if (frame := segment.blob("outlines", local)) else ""
+        headings, _, emphasis = outline.partition("\0")
+        return Document(
+            text=b"".join([self.read(Block(segment, number)) for number in blocks]).decode(),
+            member=details.member if is_member else None,
+            title=details.title,
+            author=details.author,
+            sender=details.sender,
+            recipients=details.recipients,
+            subject=details.subject,
+            tags=_lines(details.tags),
+            has_attachments=bool(role & Role.HAS_ATTACHMENTS),
+            attachment_depth=value["attachment_depth"],
+            kind=Kind(value["kind"]),
+            unit=Unit(value["unit"]),
+            page_names=details.page_names.split("\f") if details.page_names else (),
+            headings=_lines(headings),
+            emphasis=_lines(emphasis),
+            date=None if math.isnan(value["date"]) else value["date"],
+            size=value["size"] if is_member else None,
+            has_scans=bool(role & Role.HAS_SCANS),
+            boxes=self.boxes(row),
+            problem=self._snapshot.problem(row),
+            holds_secret=bool(role & Role.HOLDS_SECRET),
+            continues=bool(role & Role.CONTINUES),
+            piece=self._snapshot.piece(row),
+        )
 
     def _block_ranges(self, document: int) -> list[tuple[Segment, int, int]]:
         ranges = []
@@ -64,3 +102,7 @@ class TextReader:
             starts = segment.view("block_starts")
             ranges.append((segment, starts[row], starts[row + 1]))
         return ranges
+
+
+def _lines(text: str) -> list[str]:
+    return text.split("\n") if text else []

@@ -6,7 +6,7 @@ from PySide6.QtCore import QEvent, QKeyCombination, QObject, Qt, Signal
 from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
-from desktop_search.ui.actions import ACTIONS, Group, actions_in
+from desktop_search.settings.actions import ACTIONS, Group, actions_in
 
 Modifier = Qt.KeyboardModifier
 _EDITING_KEYS = ("Ctrl+A", "Ctrl+C", "Ctrl+V", "Ctrl+X", "Ctrl+Z", "Left", "Right", "Backspace", "Del", "Tab")

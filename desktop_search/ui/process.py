@@ -9,15 +9,14 @@ import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from logging.handlers import RotatingFileHandler
 from types import TracebackType
 
 from PySide6.QtCore import QSocketNotifier, QTimer
 from PySide6.QtWidgets import QApplication
 
-from desktop_search.disk import Disk
 from desktop_search.engine.desktop_entry import APP_ID, APP_NAME
 from desktop_search.engine.engine import Engine
+from desktop_search.faults import LogFile
 from desktop_search.settings.home import Home
 from desktop_search.ui.application import Application
 from desktop_search.ui.system.instance import Instance, Message
@@ -94,13 +93,9 @@ def _quitting_on_signals(qt: QApplication) -> Iterator[None]:
 
 
 def _log_faults(home: Home) -> None:
-    Disk().make_folder(home.logs)
-    log = logging.getLogger(__name__)
-    handler = RotatingFileHandler(
-        home.logs / "window.log", maxBytes=1 << 20, backupCount=1, encoding="utf-8", delay=True
-    )
-    handler.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
-    log.addHandler(handler)
+    log, handler = logging.getLogger(__name__), LogFile(home.logs / "window.log")
+    for name in (__name__, "desktop_search.engine"):
+        logging.getLogger(name).addHandler(handler)
 
     def record(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
         log.error("Unexpected error", exc_info=(kind, error, trace))

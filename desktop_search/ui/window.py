@@ -11,8 +11,8 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent, QHideEvent, QKeyEvent, QR
 from PySide6.QtWidgets import QApplication, QMenuBar, QStackedLayout, QWidget
 
 from desktop_search.engine.desktop_entry import APP_NAME
+from desktop_search.settings.actions import ACTIONS, Action, Group
 from desktop_search.settings.values import Settings
-from desktop_search.ui.actions import ACTIONS, Action, Group
 from desktop_search.ui.choosers import choose_folder
 from desktop_search.ui.finding.commands import SearchCommands
 from desktop_search.ui.finding.page import SearchPage

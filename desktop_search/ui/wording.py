@@ -6,6 +6,7 @@ import re
 from datetime import date, datetime
 
 from desktop_search.errors import DamagedIndexError, DesktopSearchError
+from desktop_search.records.counting import counted
 from desktop_search.records.document import Unit
 from desktop_search.records.status import Progress
 
@@ -37,10 +38,6 @@ def tooltip(*lines: str) -> str:
 def short_path(path: str) -> str:
     home = os.path.expanduser("~")
     return legible("~" + path[len(home) :] if (path + os.sep).startswith(home + os.sep) else path)
-
-
-def counted(number: int, noun: str, plural: str = "") -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
 def size_text(size: float) -> str:

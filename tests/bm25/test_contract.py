@@ -1,9 +1,10 @@
 import pickle
 import shutil
 
+import numpy as np
 import pytest
 
-from desktop_search.bm25 import BM25, BM25L, Analyzer, BM25Okapi, BM25Plus
+from desktop_search.bm25 import BM25, BM25L, Analyzer, BM25Okapi, BM25Plus, saving
 from desktop_search.disk import Disk
 
 CORPUS = [["heron", "pond"], [], ["stork"], ["egret"]]
@@ -130,3 +131,14 @@ def test_the_apps_index_is_never_overwritten(index, engine, home, folder):
 
     with pytest.raises(ValueError, match="app's own index"):
         index.save(home / "index")
+
+
+@pytest.mark.parametrize("section", ["postings", "terms", "term_index", "length"])
+def test_malformed_sections_with_good_checksums_are_refused(index, tmp_path, monkeypatch, section):
+    spoilt = np.full_like(index._sections[section], 0x7F)[section == "length" :]
+    with monkeypatch.context() as patch:
+        patch.setattr(saving, "_unpacked", lambda *_: None)
+        saving.save(tmp_path, saving.Saved(index._description(), index._sections | {section: spoilt}, None))
+
+    with pytest.raises(ValueError, match="damaged"):
+        BM25Okapi.load(tmp_path)

@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -8,7 +9,18 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.support import COMMAND, IS_WINE, SHARED, eventually, found, run_command, write_files
+from desktop_search.errors import DesktopSearchError
+from tests.readers.making import zip_of
+from tests.support import (
+    COMMAND,
+    IS_WINE,
+    SHARED,
+    TOO_SHORT_TO_DETECT,
+    eventually,
+    found,
+    run_command,
+    write_files,
+)
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs signals, terminals or odd names")
 
@@ -170,7 +182,9 @@ def test_the_public_documents_are_found_by_their_words(engine):
     for entry in map(json.loads, (SHARED / "documents/expected.jsonl").read_text("utf-8").splitlines()):
         path = str(root / entry["file"])
         assert problems.get(path, "").startswith(entry.get("problem", ""))
-        for word in entry["words"] if "needs" not in entry else ():
+        for word in (
+            entry["words"] if "needs" not in entry and entry["file"] not in TOO_SHORT_TO_DETECT else ()
+        ):
             missed += (
                 []
                 if any(hit.path == path for hit in engine.search(f'"{word}"', 999, snippets=False).hits)
@@ -194,3 +208,41 @@ def test_the_menu_entry(home, tmp_path, monkeypatch):
     run_command(home, "install-menu-entry")
 
     assert "Name=Desktop Search" in next(tmp_path.glob("applications/*.desktop")).read_text()
+
+
+def test_paths_lists_every_file_once(engine, home, folder):
+    files = {f"{number:02}.txt": "heron" for number in range(30)}
+    engine.add_folder(write_files(folder, files | {"box.zip": zip_of({f"!{n}": "heron" for n in range(40)})}))
+
+    def names(*arguments):
+        return [
+            os.path.basename(line)
+            for line in re.split("[\n\0]", run_command(home, "search", *arguments).stdout)[:-1]
+        ]
+
+    assert sorted(names("--paths", "heron")) == sorted(names("-l0", "heron")) == [*files, "box.zip"]
+    assert names("-ln", "3", "heron", "--sort", "name") == ["box.zip", "00.txt", "01.txt"]
+    assert names("heron", "-0n2", "--offset", "2", "--sort", "name", "-stork") == ["01.txt", "02.txt"]
+    assert names("-l", "stork") == []
+    hits = [
+        json.loads(run_command(home, "search", "--json", *more, "heron").stdout)["hits"]
+        for more in (["--all"], ["--offset", "60"])
+    ]
+    assert len(hits[0]) == 70 and hits[0][60:] == hits[1]
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        {"query": None},
+        {"limit": -1},
+        {"limit": 1.5},
+        {"offset": "2"},
+        {"order": "oldest"},
+        {"ranker": "best"},
+    ],
+    ids=str,
+)
+def test_the_engine_refuses_bad_arguments_by_name(engine, arguments):
+    with pytest.raises(DesktopSearchError, match=next(iter(arguments))):
+        engine.search(**{"query": "heron"} | arguments)

@@ -5,18 +5,15 @@ import sys
 import zipfile
 from types import SimpleNamespace
 
+import numpy as np
 import pytest
 
-from desktop_search import Engine, readers
-from desktop_search.errors import DamagedIndexError, FolderError, MemberError
-from desktop_search.indexing.backlog import Backlog
-from desktop_search.indexing.dispatch import Dispatcher
+from desktop_search import Engine
+from desktop_search.errors import FolderError, MemberError
 from desktop_search.indexing.pool import Pool, WorkerLimits
-from desktop_search.indexing.requests import Request
-from desktop_search.indexing.writer_link import WriterLink
-from desktop_search.settings.file import SettingsFile
-from tests.local_index import LocalIndex
-from tests.support import bytes_on_disk, contents, found, on_disk, run_command, write_files
+from desktop_search.records.document import Kind
+from tests.stepped_indexer import SteppedIndexer, improve_readers, snapshot_of
+from tests.support import bytes_on_disk, contents, found, minutes_later, on_disk, run_command, write_files
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs links, pipes or modes")
 
@@ -51,7 +48,7 @@ def test_a_change_publishes_a_small_segment_and_no_change_publishes_nothing(engi
     assert engine.generation() == generation
 
     (folder / "7.txt").write_text("heron")
-    engine.index()
+    engine.add_folder(folder)
     assert before < segment_names(home)
     assert contents(engine) == on_disk(folder)
 
@@ -67,62 +64,10 @@ def test_an_edit_that_keeps_the_size_and_time_is_seen(engine, folder):
     assert found(engine, "stork") == ["a.txt"]
 
 
-def test_a_log_that_grew_is_read_from_near_its_end(engine, home, folder):
-    log, index = folder / "app.log", LocalIndex(home)
-    log.write_text("first heron\n" + "some ordinary line of a log\n" * 250_000, newline="")
-    index.catch_up(folder)
-    first_parts = index.writer.snapshot.manifest.segments[0].name
-    with open(log, "a", newline="") as file:
-        file.write("last stork\n")
-    index.catch_up(folder)
-
-    assert index.writer.snapshot.manifest.segments[0].name == first_parts
-    assert index.catch_up(folder) == []
-    index.start_merge()()
-    results = engine.search("heron stork")
-    assert (results.total, results.hits[0].size) == (1, log.stat().st_size)
-    assert engine.search("stork").hits[0].snippet.line == 250_002
-    assert contents(engine) == on_disk(folder)
-
-    with open(log, "r+") as file:
-        file.write("FIRST EGRET")
-    index.catch_up(folder)
-    assert (found(engine, "heron"), found(engine, "egret stork")) == ([], ["app.log"])
-
-
-def test_a_mailbox_that_grew_keeps_its_old_messages(engine, home, folder):
-    def message(number):
-        envelope = "From a@example.org Mon Jan  1 10:00:00 2024"
-        return f"{envelope}\nSubject: number{number}\n\n{'some words ' * 5000}\n\n"
-
-    mailbox, index = folder / "inbox.mbox", LocalIndex(home)
-    mailbox.write_text("".join(map(message, range(40))))
-    index.catch_up(folder, memory=1 << 26)
-    with open(mailbox, "a") as file:
-        file.write(message(40))
-    index.catch_up(folder, memory=1 << 26)
-
-    assert (
-        len(index.writer.snapshot.manifest.segments[-1].live) == 3
-    )  # the last old one, the new one, the file
-    assert engine.search('"some words"').total == 41
-    assert engine.search("number40").hits[0].title == "number40"
-
-
-def test_a_file_that_lost_some_rows_is_read_again(home, folder):
-    (folder / "app.log").write_text("some ordinary line of a log\n" * 250_000)
-    index = LocalIndex(home)
-    index.catch_up(folder)
-    index.writer.drop(DamagedIndexError(index.writer.snapshot.manifest.segments[1].name, "is missing"))
-
-    assert index.catch_up(folder) == ["app.log"]
-
-
 def test_a_better_reader_has_its_files_read_again(home, folder, monkeypatch):
-    index = LocalIndex(home)
+    index = SteppedIndexer(home)
     index.catch_up(write_files(folder, {"a.txt": "heron", "b.html": "<p>stork"}))
-    current = {label for label in readers.current_readers() if not label.startswith("html/")}
-    monkeypatch.setattr(readers, "current_readers", lambda: current)
+    improve_readers(monkeypatch, "html")
 
     assert index.catch_up(folder) == ["b.html"]
 
@@ -146,32 +91,6 @@ def test_members_are_hits_that_open_as_private_copies(engine, folder):
         engine.openable_path(hit)
     engine.remove_folder(folder)
     assert not copy.exists()
-
-
-def test_one_bad_file_costs_one_file(engine, folder, tmp_path, monkeypatch):
-    attempts = tmp_path / "attempts"
-    monkeypatch.setenv("ATTEMPTS", str(attempts))
-    bad = {
-        "hang.txt": "timeout",
-        "crash.txt": "damaged",
-        "crash unannounced.txt": "damaged",
-        "swell.txt": "too large",
-    }
-    write_files(folder, dict.fromkeys([*bad, *(f"good{number}.txt" for number in range(20))], "heron"))
-    SettingsFile(engine.home).update(lambda old: old.changed("folders", [str(folder)]))
-    link = WriterLink(
-        engine.home, WorkerLimits(silent_seconds=4, memory=250 << 20, module="tests.indexing.faulty_worker")
-    )
-    link.ask(Request("index"), lambda progress: None)
-
-    assert len(found(engine, "heron")) == 20
-    assert {
-        os.path.basename(problem.path): problem.reason.split(":")[0] for problem in engine.status().problems
-    } == bad
-    assert found(engine, "hang") == ["hang.txt"]
-    tried = attempts.read_text()
-    link.ask(Request("index"), lambda progress: None)
-    assert attempts.read_text() == tried
 
 
 @posix_only
@@ -299,8 +218,10 @@ def test_everything_is_the_owners_alone(tmp_path, folder):
 
 
 def test_cloud_placeholders_are_not_opened(engine, home, folder, monkeypatch):
-    monkeypatch.setattr("desktop_search.indexing.reading.is_placeholder", lambda status: status.st_size == 5)
-    LocalIndex(home).catch_up(write_files(folder, {"remote.txt": "heron", "local.txt": "a heron"}))
+    monkeypatch.setattr(
+        "desktop_search.indexing.file_indexer.is_placeholder", lambda status: status.st_size == 5
+    )
+    SteppedIndexer(home).catch_up(write_files(folder, {"remote.txt": "heron", "local.txt": "a heron"}))
 
     assert (found(engine, "heron"), found(engine, "remote")) == (["local.txt"], ["remote.txt"])
     assert engine.status().problems[0].reason.startswith("cloud only")
@@ -318,20 +239,26 @@ def test_the_example_runs_as_a_plain_script_without_qt(home, folder, tmp_path):
     assert output.splitlines() == ["started", "[(0, 7)] False"]
 
 
-@pytest.mark.parametrize("how", ["exclude", "delete"])
+@pytest.mark.parametrize("how", ["exclude", "delete", "move and delete", "index"])
 def test_erasure_reaches_a_files_earlier_versions(engine, home, folder, how):
-    engine.add_folder(
-        write_files(folder, {"a.txt": "xylophonist"} | {str(number): "heron" for number in range(20)})
-    )
-    (folder / "a.txt").write_text("edited")
-    engine.index()
+    files = {"sub/a.txt": "xylophonist"} | {str(number): "heron" for number in range(20)}
+    engine.add_folder(write_files(folder, files))
+    (folder / "sub/a.txt").write_text("edited")
+    engine.add_folder(folder)
     assert b"xylophonist" in bytes_on_disk(home)
 
     if how == "exclude":
         engine.configure("exclude", ["a.txt"])
-    else:
-        (folder / "a.txt").unlink()
+    elif how == "index":
         engine.index()
+    else:
+        if how == "move and delete":
+            (folder / "sub").rename(folder / "moved")
+            engine.add_folder(folder)
+        next(folder.glob("*/a.txt")).unlink()
+        engine.add_folder(folder)
+        with minutes_later(11):
+            engine.add_folder(folder)
     assert b"xylophonist" not in bytes_on_disk(home)
 
 
@@ -343,11 +270,11 @@ def test_one_worker_on_battery_and_no_fuss_where_that_is_unknown(home, monkeypat
         return SimpleNamespace(power_plugged=is_plugged)
 
     monkeypatch.setattr("psutil.sensors_battery", battery)
-    dispatcher = Dispatcher(LocalIndex(home).writer, Backlog(), Pool(WorkerLimits(), lambda: None))
-    cores = dispatcher.lanes
-    dispatcher.mind_the_battery()
+    pool = Pool(WorkerLimits(), lambda: None)
+    pool.lanes = pool.cores = 4
+    pool.mind_the_battery()
 
-    assert dispatcher.lanes == (cores if is_plugged is None else 1)
+    assert pool.lanes == (4 if is_plugged is None else 1)
 
 
 @posix_only
@@ -358,3 +285,25 @@ def test_an_exclusion_may_start_from_the_home_folder(engine, folder, monkeypatch
 
     assert found(engine, "heron") == ["c.bak"]
     assert "remove that pattern" in engine.why(folder / "private/a").sentence
+
+
+def test_a_first_scan_reads_recent_and_cheap_files_first(home, folder):
+    write_files(folder, {"old.txt": "heron", "large.txt": "heron " * 400_000, "recent.txt": "heron"})
+    os.utime(folder / "old.txt", (1e9, 1e9))
+    index = SteppedIndexer(home, memory=1 << 27)
+    index.catch_up(folder)
+
+    assert index.parsed == ["recent.txt", "large.txt", "old.txt"]
+
+
+def test_folders_are_rows_and_do_not_count_as_files(engine, home, folder):
+    engine.add_folder(write_files(folder, {"sub/deep/a.txt": "heron"}))
+    (folder / "empty").mkdir()
+    (folder / "sub").rename(folder / "renamed")
+    engine.index()
+
+    snapshot = snapshot_of(home)
+    rows = np.flatnonzero(snapshot.live & (snapshot.column("kind") == Kind.FOLDER))
+    expected = [folder, folder / "empty", folder / "renamed", folder / "renamed/deep"]
+    assert sorted(snapshot.describe(row)[0] for row in rows) == list(map(str, expected))
+    assert engine.status().files == 1

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from desktop_search.indexing.merging import choose_merge
+from desktop_search.indexing.merge_policy import choose_merge
 from desktop_search.segments.file import Seal
 from desktop_search.store.manifest import SegmentEntry
 

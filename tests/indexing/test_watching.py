@@ -7,24 +7,26 @@ import subprocess
 import sys
 import threading
 import time
-from contextlib import contextmanager
 from pathlib import Path
 
 import psutil
 import pytest
 
 from desktop_search import Engine
-from desktop_search.folders import watcher
+from desktop_search.folders.tree_watcher import TreeWatcher
+from desktop_search.indexing.root import Root
 from tests.support import (
-    COMMAND,
     IS_WINE,
     WITHOUT_PRIVILEGE,
     bytes_on_disk,
     contents,
     eventually,
     found,
+    minutes_later,
+    mounted,
     on_disk,
     run_command,
+    watching_process,
     write_files,
 )
 
@@ -52,33 +54,6 @@ def settle(engine, *folders):
 
 def state(engine):
     return engine.status().folders[0].state
-
-
-@contextmanager
-def watching_process(prefix=()):
-    process = psutil.Popen([*prefix, *COMMAND, "watch"], stdout=subprocess.PIPE)
-    try:
-        process.stdout.readline()
-        eventually(lambda: Path(os.environ["DESKTOP_SEARCH_HOME"], "runtime/writer.json").exists())
-        yield process
-    finally:
-        if process.is_running():
-            process.kill()
-        process.communicate()
-
-
-@contextmanager
-def mounted(path, device="tmpfs"):
-    path.mkdir(exist_ok=True)
-    if (
-        not shutil.which("mount")
-        or subprocess.run(["mount", "-t", "tmpfs", device, path], capture_output=True).returncode
-    ):
-        pytest.skip("cannot mount here")
-    try:
-        yield path
-    finally:
-        subprocess.run(["umount", "-l", path], check=True)
 
 
 def test_create_edit_rename_move_and_delete(subfolders, watched, folder):
@@ -207,7 +182,7 @@ def test_unreadable_things_are_listed_and_read_once_allowed(engine, home, folder
     assert [problem.reason for problem in engine.status().problems] == ["unreadable: Permission denied"] * 2
     assert found(engine, "name:b") == ["b.txt"]
 
-    with watching_process(WITHOUT_PRIVILEGE):
+    with watching_process(prefix=WITHOUT_PRIVILEGE):
         engine.index()
         for name in ("locked", "b.txt"):
             (folder / name).chmod(0o700)
@@ -221,7 +196,7 @@ def test_a_folder_that_cannot_be_watched_is_polled(engine, folder, monkeypatch):
     def refuse(*_, **__):
         raise OSError(28, "inotify watch limit reached")
 
-    monkeypatch.setattr(watcher.Observer, "schedule", refuse)
+    monkeypatch.setattr("desktop_search.indexing.root.start_watcher", refuse)
     monkeypatch.setattr("desktop_search.indexing.root._POLL_SECONDS", 0.2)
     engine.watch()
     engine.add_folder(folder)
@@ -235,7 +210,7 @@ def test_reaching_the_watch_limit_later_turns_to_polling(watched, folder, monkey
     def refuse(*_, **__):
         raise OSError(28, "inotify watch limit reached")
 
-    monkeypatch.setattr("watchdog.observers.inotify_c.InotifyFD.add_callback", refuse)
+    monkeypatch.setattr("inotify_simple.INotify.add_watch", refuse)
     monkeypatch.setattr("desktop_search.indexing.root._POLL_SECONDS", 0.2)
     write_files(folder, {"unwatched/a.txt": "first"})
     settle(watched, folder)
@@ -244,18 +219,21 @@ def test_reaching_the_watch_limit_later_turns_to_polling(watched, folder, monkey
 
 
 @pytest.mark.filterwarnings("ignore::pytest.PytestUnhandledThreadExceptionWarning")
-def test_a_dead_watcher_is_replaced(watched, folder, monkeypatch):
-    raised = threading.Event()
+def test_a_dead_watcher_is_replaced(engine, folder, monkeypatch):
+    faults = [RuntimeError()]
 
-    def fail(*_):
-        raised.set()
-        raise RuntimeError
+    def hear(self, *hint, hear=Root.hear):
+        if faults and threading.current_thread().name != "indexer":
+            raise faults.pop()
+        hear(self, *hint)
 
-    with monkeypatch.context() as patch:
-        patch.setattr(watcher.Watcher, "on_any_event", fail)
-        (folder / "a.txt").write_text("unheard")
-        eventually(raised.is_set)
-    settle(watched, folder)
+    monkeypatch.setattr(Root, "hear", hear)
+    engine.watch()
+    engine.add_folder(folder)
+    (folder / "a.txt").write_text("unheard")
+
+    settle(engine, folder)
+    assert not faults
 
 
 def test_a_failed_indexer_is_replaced(watched, folder, monkeypatch):
@@ -272,7 +250,7 @@ def test_a_failed_indexer_is_replaced(watched, folder, monkeypatch):
 
 @pytest.mark.parametrize("cause", ["sleep", "time"])
 def test_unheard_changes_are_found_after_sleep_and_periodically(engine, folder, monkeypatch, cause):
-    monkeypatch.setattr(watcher.Watcher, "on_any_event", lambda *_: None)
+    monkeypatch.setattr(Root, "hear", lambda *_: None)
     if cause == "time":
         monkeypatch.setattr("desktop_search.indexing.root._RESCAN_SECONDS", 0.3)
     engine.watch()
@@ -370,13 +348,116 @@ def test_a_vault_is_erased_when_it_locks(engine, home, folder):
     assert b"xylophonist" not in bytes_on_disk(home) and state(engine) == "offline"
 
 
-def test_events_lost_while_watching_afresh_are_made_up_for(watched, folder, monkeypatch):
-    def only_the_move(self, event, hear=watcher.Watcher.on_any_event):
-        if "a.txt" not in event.src_path:
-            hear(self, event)
+def inotify_watches():
+    return sum(
+        path.read_text().count("inotify wd:") for path in Path("/proc/self/fdinfo").iterdir() if path.exists()
+    )
 
-    monkeypatch.setattr(watcher.Watcher, "on_any_event", only_the_move)
-    (folder / "a.txt").write_text("still in the old watcher's queue")
-    (folder / "sub").rename(folder / "moved")
+
+@linux_only
+def test_excluded_folders_take_no_watches(engine, folder):
+    before = inotify_watches()
+    engine.watch()
+    engine.add_folder(
+        write_files(folder, {f"{top}/{n}/a": "" for top in ("node_modules", "src") for n in range(9)})
+    )
+    assert inotify_watches() - before == 11
+
+    (folder / "src/pyvenv.cfg").write_text("")
+    eventually(lambda: (inotify_watches() - before, engine.status().files) == (1, 0))
+
+
+def test_a_new_or_touched_folder_costs_no_walk_of_the_others(subfolders, watched, folder, monkeypatch):
+    listed = []
+    monkeypatch.setattr(os, "scandir", lambda path, scandir=os.scandir: listed.append(path) or scandir(path))
+    (folder / "empty").mkdir()
+    (folder / "sub").chmod(0o750)
+    folder.chmod(0o750)
+    (folder / "last.txt").write_text("heron")
+
+    eventually(lambda: found(watched, "heron"))
+    assert listed == [str(folder / "empty")] or IS_WINE
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs long paths")
+def test_folders_nested_very_deep(watched, folder):
+    deepest = folder
+    try:
+        for _ in range(1100):
+            (deepest := deepest / "d").mkdir()
+        for text in ("heron", "stork"):
+            (deepest / "deep.txt").write_text(text)
+            eventually(lambda text=text: found(watched, text) == ["deep.txt"])
+        watched.configure("exclude", ["*.bak"])
+        assert watched.why(deepest / "deep.txt").is_found
+    finally:
+        subprocess.run(["rm", "-r", folder / "d"], check=True)  # Python's own removal recurses
+
+
+def test_an_edit_through_one_hard_link_reaches_the_other(watched, folder):
+    os.link(folder / "a.txt", folder / "sub/link.txt")
+    settle(watched, folder)
+    with open(folder / "sub/link.txt", "a") as file:
+        file.write(" and more")
 
     settle(watched, folder)
+
+
+def test_a_segment_cut_short_under_an_idle_watcher(engine, home, folder):
+    engine.add_folder(
+        write_files(folder, {f"{number}.txt": f"heron {number} " * 99 for number in range(300)})
+    )
+    with watching_process() as process:
+        engine.index()
+        for path in (home / "index/segments").iterdir():
+            os.truncate(path, 100)
+        (folder / "a.txt").write_text("saved")
+
+        eventually(lambda: run_command(home, "search", "saved").returncode == 0)
+        assert process.poll() is None
+        engine.index()
+        assert contents(engine) == on_disk(folder)
+
+
+def test_while_paused_deleted_files_go_and_renamed_ones_stay(watched, home, folder):
+    watched.configure("paused", True)
+    (folder / "a.txt").unlink()
+    (folder / "sub/b.txt").rename(folder / "renamed.txt")
+    eventually(lambda: (found(watched, "first"), found(watched, "second")) == ([], ["renamed.txt"]))
+
+    with minutes_later(11):
+        eventually(lambda: b"first" not in bytes_on_disk(home))
+
+
+def test_a_searcher_never_misses_a_file_that_is_being_renamed(subfolders, engine, folder):
+    engine.watch()
+    engine.add_folder(write_files(folder, {f"old/{n % 30}/{n}.html": f"<p>heron {n}" for n in range(1500)}))
+    steps = [
+        (lambda: (folder / "old").rename(folder / "new"), "in:new", 1500),
+        (
+            lambda: [path.rename(path.with_suffix(".htm")) for path in list(folder.glob("new/1*/*"))],
+            "ext:htm",
+            550,
+        ),
+    ]
+    for rename, query, count in steps:
+        (thread := threading.Thread(target=rename)).start()
+
+        def has_arrived(query=query, count=count):
+            assert engine.search("heron", 0).total == 1500
+            return engine.search(f"heron {query}", 0).total == count
+
+        eventually(has_arrived)
+        thread.join()
+
+
+def test_the_watcher_of_other_systems(engine, folder, monkeypatch):
+    monkeypatch.setattr("desktop_search.indexing.root.start_watcher", TreeWatcher)
+    engine.watch()
+    engine.add_folder(folder)
+    for step in (
+        lambda: write_files(folder, {"sub/a.txt": "new"}),
+        lambda: (folder / "sub").rename(folder / "moved"),
+    ):
+        step()
+        settle(engine, folder)

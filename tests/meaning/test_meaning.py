@@ -3,16 +3,18 @@
 import os
 import subprocess
 import sys
+from unittest import mock
 
 import pytest
 
 from desktop_search import Engine
 from desktop_search.errors import ModelError
 from desktop_search.indexing.embedding import Embedder
+from desktop_search.indexing.enriching import Enricher
 from desktop_search.semantic.install import download
 from desktop_search.semantic.model import Model
 from desktop_search.store.directory import new_batch
-from tests.local_index import LocalIndex
+from tests.stepped_indexer import SteppedIndexer, snapshot_of
 from tests.support import eventually, run_command, write_files
 
 pytest.importorskip("tokenizers")
@@ -50,8 +52,14 @@ def listed(engine, query, **options):
     return [(hit.name, hit.match) for hit in engine.search(query, **options).hits]
 
 
+def index_words_only(home, folder):
+    with mock.patch.object(Enricher, "step"):
+        (index := SteppedIndexer(home)).catch_up(folder)
+    return index
+
+
 def vector_count(home):
-    return sum(len(entry.live) for entry in LocalIndex(home).writer.snapshot.manifest.vectors)
+    return sum(len(entry.live) for entry in snapshot_of(home).manifest.vectors)
 
 
 def test_car_finds_the_automobile_and_nothing_else(notes, folder):
@@ -99,7 +107,7 @@ def test_a_file_that_is_not_embedded_keeps_its_place(notes, home, folder):
         folder, {f"{number}.txt": "oven " + "and other things in the kitchen " * number for number in (1, 5)}
     )
     notes.index()
-    LocalIndex(home).catch_up(write_files(folder, {"new.txt": "oven oven oven"}))
+    index_words_only(home, write_files(folder, {"new.txt": "oven oven oven"}))
 
     assert listed(notes, "oven")[0] == listed(notes, "oven", meaning=False)[0] == ("new.txt", "full")
 
@@ -109,23 +117,20 @@ def test_unchanged_text_is_not_embedded_again(notes, home, folder, model, monkey
         folder, {"long.txt": "".join(f"Sentence number {number} is about herons. " for number in range(200))}
     )
     notes.index()
-    before = LocalIndex(home).writer.snapshot.manifest.vectors
+    before = snapshot_of(home).manifest.vectors
     (folder / "garage.txt").rename(folder / "moved.txt")
     notes.index()
-    assert [entry.name for entry in LocalIndex(home).writer.snapshot.manifest.vectors] == [
-        entry.name for entry in before
-    ]
+    assert [entry.name for entry in snapshot_of(home).manifest.vectors] == [entry.name for entry in before]
     assert listed(notes, "car") == [("moved.txt", "meaning")]
 
     with open(folder / "long.txt", "a") as file:
         file.write("One more sentence.")
-    index, loaded, embedded = LocalIndex(home), Model(model), []
-    index.catch_up(folder)
+    index, loaded, embedded = index_words_only(home, folder), Model(model), []
     monkeypatch.setattr(
         loaded, "embed", lambda text, embed=loaded.embed: embedded.append(text) or embed(text)
     )
-    document = index.writer.snapshot.find(str(folder / "long.txt"))
-    entry = Embedder(index.writer.snapshot, loaded).write([document], index.directory, new_batch(), 60)
+    document = index.snapshot.find(str(folder / "long.txt"))
+    entry = Embedder(index.snapshot, loaded).write([document], index.directory, new_batch(), 60)
     assert len(entry.live) > 5 and len(embedded) == 1
 
 
@@ -140,7 +145,7 @@ def test_vectors_are_erased_with_their_text(notes, home, folder):
 
 def test_lost_vectors_are_made_again(notes, home):
     notes.close()
-    name = LocalIndex(home).writer.snapshot.manifest.vectors[0].name
+    name = snapshot_of(home).manifest.vectors[0].name
     (home / "index/segments" / name).write_bytes(b"spoilt")
 
     assert notes.index() and listed(notes, "car") == [("garage.txt", "meaning")]

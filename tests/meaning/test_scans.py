@@ -1,9 +1,12 @@
 import io
 import json
+import shutil
 
 import pytest
 from PIL import Image, ImageDraw, ImageFont
 
+from tests.readers.making import zip_of
+from tests.stepped_indexer import SteppedIndexer, improve_readers
 from tests.support import SHARED, found, write_files
 
 pytest.importorskip("rapidocr")
@@ -60,6 +63,31 @@ def test_scans_are_read_once_ocr_is_on(engine, folder):
     generation = engine.generation()
     engine.index()
     assert engine.generation() == generation
+
+
+def test_recognised_words_follow_a_scan_and_outlive_ocr(engine, home, folder, monkeypatch):
+    large = page("Upright stork", (1400, 600))
+    files = {
+        "scan.pdf": saved(page("Boiler warranty terms"), "PDF"),
+        "photo.bmp": saved(large, "BMP"),
+        "box.zip": zip_of({"inner.bmp": saved(page("Second heron"), "BMP")}),
+    }
+    engine.configure("ocr", "on")
+    engine.add_folder(write_files(folder, files))
+    engine.configure("ocr", "off")  # so whatever is found from here on was not recognised again
+
+    (folder / "scan.pdf").rename(folder / "terms")
+    shutil.copy(folder / "photo.bmp", folder / "copy.bmp")
+    (folder / "box.zip").touch()
+    engine.index()
+    expected = [["terms"], ["copy.bmp", "photo.bmp"], ["inner.bmp"]]
+    assert [found(engine, word) for word in ("warranty", "stork", "heron")] == expected
+
+    improve_readers(monkeypatch, "pdf", "image")
+    assert SteppedIndexer(home).catch_up(folder) == ["box.zip", "copy.bmp", "photo.bmp", "terms"]
+    assert [found(engine, word) for word in ("warranty", "stork", "heron")] == expected
+    assert engine.preview(engine.search("warranty").hits[0], "warranty").scanned_marks(1)
+    assert engine.status().problems == []
 
 
 @pytest.mark.skipif(not (SHARED / "documents").is_dir(), reason="the public documents are absent")

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from desktop_search import Engine
 from desktop_search.analysis.folding import plain, written
 from desktop_search.errors import QueryError
-from tests.local_index import LocalIndex
+from tests.stepped_indexer import SteppedIndexer
 from tests.support import write_files
 
 WORDS = ["red", "green", "blue", "black", "pink"]
@@ -34,7 +34,7 @@ ODD_WORDS = [
 @pytest.fixture(scope="module")
 def indexed(tmp_path_factory):
     chance, home, folder = random.Random(3), tmp_path_factory.mktemp("home"), tmp_path_factory.mktemp("files")
-    index, files = LocalIndex(home), {}
+    index, files = SteppedIndexer(home), {}
     for batch in range(3):
         for number in range(batch * 10, batch * 10 + 20):  # each batch replaces half of the last
             name = f"{'left' if number % 3 else 'right'}/{number}.{'txt' if number % 2 else 'log'}"
@@ -52,7 +52,7 @@ def odd(tmp_path_factory):
         f"{number}.txt": " ".join(chance.choices(ODD_WORDS, k=chance.choice([3, 30, 700]))) + " end"
         for number in range(9)
     }
-    LocalIndex(home).catch_up(write_files(folder, files))
+    SteppedIndexer(home).catch_up(write_files(folder, files))
     with Engine.open(home) as engine:
         yield engine, files
 

@@ -28,7 +28,7 @@ class FaultyDisk(Disk):
         self.sync_sites = set()
         self.operations = 0
         self.fail_at, self.is_full = None, False
-        self._root, self._top = root, Node(True)
+        self._root, self._top = root, _durable(root)
         self._skipped_sync = skipped_sync
 
     def make_folder(self, path):
@@ -87,7 +87,8 @@ class FaultyDisk(Disk):
         while frame := frame.f_back:
             if Path(frame.f_code.co_filename).name in ("directory.py", "disk.py"):
                 site.append((frame.f_code.co_name, frame.f_lineno))
-        self.sync_sites.add(tuple(site))
+        if site:  # a merge's own sync only saves time later
+            self.sync_sites.add(tuple(site))
         return tuple(site) != self._skipped_sync
 
 
@@ -102,6 +103,17 @@ class _File(io.BytesIO):
             self._disk._operate()
             self._node.content = self.getvalue()
             self._path.write_bytes(self._node.content)
+
+
+def _durable(path):
+    """What is on the disk already."""
+    node = Node(path.is_dir())
+    if node.is_folder:
+        node.children = {child.name: _durable(child) for child in path.iterdir()}
+        node.synced_children = dict(node.children)
+    else:
+        node.content = node.synced_content = path.read_bytes()
+    return node
 
 
 def _outcomes(node, path):

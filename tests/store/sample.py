@@ -1,12 +1,9 @@
 """Documents with long lists and far positions. The frozen samples hold them, so they must never change."""
 
-import numpy as np
-
 from desktop_search.records.document import Document
-from desktop_search.segments.builder import SegmentBuilder, Source
-from desktop_search.segments.segment import write_segment
+from desktop_search.segments.builder import FileCursor, SegmentBuilder
+from desktop_search.store.change import Change
 from desktop_search.store.directory import IndexDirectory, new_segment_name
-from desktop_search.store.manifest import SegmentEntry
 from desktop_search.store.writer import StoreWriter
 
 
@@ -18,7 +15,8 @@ def store_sample(home):
         ]
         filler = "pad " * (20_000 if number == 5 else number % 3 * 90)
         text = f"Herons wade. {filler}{' '.join(words)} crème parseHttp. " + "heron " * (number % 4)
-        builder.add(Source(f"/home/demo/{number}.txt"), Document(text, headings=words[:1]))
-    writer, name = StoreWriter(IndexDirectory(home / "index")), new_segment_name()
-    seal = write_segment(writer.directory.disk, writer.directory.segments / name, builder.finish())
-    writer.commit([SegmentEntry(name, seal, np.ones(300, bool))])
+        builder.add(FileCursor(f"/home/demo/{number}.txt"), Document(text, headings=words[:1]))
+    writer = StoreWriter(IndexDirectory(home / "index"))
+    change = Change(writer.snapshot)
+    change.added.append(writer.directory.add_segment(new_segment_name(), builder.finish(), 300))
+    writer.commit(change)

@@ -1,6 +1,7 @@
 """Fails at operation 1, 2, 3... of a life of an index, and looks at every state that a power cut could
 leave."""
 
+import os
 import shutil
 from contextlib import suppress
 from itertools import count
@@ -8,14 +9,16 @@ from itertools import count
 import pytest
 
 from desktop_search import Engine
-from desktop_search.errors import DamagedIndexError
+from desktop_search.errors import DamagedIndexError, IndexingError
 from desktop_search.settings.file import SettingsFile
 from desktop_search.settings.home import Home
-from tests.local_index import LocalIndex
+from tests.secrets import CANARY
+from tests.stepped_indexer import SteppedIndexer, choose_folder, snapshot_of
 from tests.store.faulty_disk import FaultyDisk, PowerCut
-from tests.support import found, write_files
+from tests.store.test_frozen import ANSWERS, RELEASED_HOME, answers_of
+from tests.support import bytes_on_disk, found, write_files
 
-VERSIONS = [[], ["a", "b", "c"], ["b", "c", "d"], ["b", "c", "d"]]
+VERSIONS = [[], ["a", "b", "c"], ["b", "c", "d"]]
 
 
 def _shape(path, data):
@@ -25,7 +28,7 @@ def _shape(path, data):
 
 
 class Life:
-    """First publish, update, merge, and the clean-up after each."""
+    """First publish, update, move, merge, and the clean-up after each."""
 
     def __init__(self, scratch, skipped_sync=None):
         self.scratch, self.home = scratch, scratch / "home"
@@ -35,20 +38,25 @@ class Life:
 
     def live(self, fail_at=None, is_full=False):
         shutil.rmtree(self.home, ignore_errors=True)
-        self.home.mkdir()
+        self.prepare()
         self.disk, self.acknowledged = FaultyDisk(self.home, self.skipped_sync), 0
         self.disk.fail_at, self.disk.is_full = fail_at, is_full
-        index = LocalIndex(self.home, self.disk)
-        files = self.files
-        for number in (1, 2):
-            shutil.rmtree(files, ignore_errors=True) if number == 1 else (files / "a").unlink()
-            write_files(files, {name: "word" for name in VERSIONS[number] if not (files / name).exists()})
-            index.catch_up(files)
-            self.acknowledged = number
-            index.writer.collect_garbage()
+        self.work(SteppedIndexer(self.home, self.disk))
+
+    def prepare(self):
+        self.home.mkdir()
+        shutil.rmtree(self.files, ignore_errors=True)
+        write_files(self.files, {name: f"word {name}" for name in VERSIONS[1]})
+
+    def work(self, index):
+        index.catch_up(self.files)
+        self.acknowledged = 1
+        write_files(self.files, {"d": "word d"}).joinpath("a").unlink()
+        index.catch_up(self.files)
+        self.acknowledged = 2
+        (self.files / "c").touch()
+        index.catch_up(self.files)
         index.start_merge()()
-        self.acknowledged = 3
-        index.writer.collect_garbage()
 
     def check_aftermaths(self):
         for files in self.disk.aftermaths():
@@ -66,39 +74,61 @@ class Life:
         shutil.rmtree(home, ignore_errors=True)
         for path, data in files.items():
             (home / path).mkdir() if data is None else (home / path).write_bytes(data)
+        self.check_home(home)
+
+    def check_home(self, home):
+        choose_folder(home, self.files)
         with Engine.open(home) as engine:
             assert found(engine, "word") in VERSIONS[self.acknowledged : self.acknowledged + 2]
             assert engine.check() == []
             if self.skipped_sync:  # catching up takes most of the time, and could only add failures
                 return
-            index = LocalIndex(home)
-            index.catch_up(self.files)
-            index.writer.collect_garbage()
-            assert (found(engine, "word"), engine.check()) == (
-                sorted(path.name for path in self.files.glob("*")),
-                [],
-            )
+            SteppedIndexer(home).catch_up(self.files)
+            assert (found(engine, "word"), engine.check()) == (sorted(os.listdir(self.files)), [])
 
     def sweep(self, is_full):
         for operation in count(1):
-            with suppress(PowerCut, OSError):
+            with suppress(PowerCut, OSError, IndexingError):
                 self.live(operation, is_full)
             if is_full and self.disk.operations >= operation:  # the indexer restarts before the power goes
-                LocalIndex(self.home, self.disk).writer.collect_garbage()
+                SteppedIndexer(self.home, self.disk)
             self.check_aftermaths()
             if self.disk.operations < operation:
                 break
         return operation
 
 
+class Upgrade(Life):
+    """The conversion of a home of format 2 whose folder is offline, so that nothing can be read again."""
+
+    def prepare(self):
+        shutil.copytree(RELEASED_HOME, self.home, ignore=shutil.ignore_patterns("library", "window"))
+
+    def work(self, index):
+        index.index()
+
+    def check_home(self, home):
+        with Engine.open(home) as engine:
+            assert (answers_of(engine), engine.check()) == (ANSWERS, [])
+            SteppedIndexer(home).index()
+            assert answers_of(engine) == ANSWERS
+            assert len(snapshot_of(home).vectors) > 0
+        assert CANARY.encode() not in bytes_on_disk(home)
+
+
 @pytest.fixture(autouse=True)
 def no_waiting_for_the_clock(monkeypatch):
-    monkeypatch.setattr("desktop_search.indexing.reading._CLOCK_TICK", 0)
+    monkeypatch.setattr("desktop_search.indexing.file_access._CLOCK_TICK", 0)
 
 
 @pytest.mark.parametrize("is_full", [False, True], ids=["power cut", "full disk"])
 def test_the_index_is_old_or_new_and_catches_up(tmp_path, is_full):
     assert Life(tmp_path).sweep(is_full) > 50
+
+
+@pytest.mark.parametrize("is_full", [False, True], ids=["power cut", "full disk"])
+def test_an_upgrade_loses_nothing_and_resumes(tmp_path, is_full):
+    assert Upgrade(tmp_path).sweep(is_full) > 40
 
 
 def test_every_sync_is_needed(tmp_path):

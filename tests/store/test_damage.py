@@ -4,14 +4,22 @@ import json
 import random
 import shutil
 from contextlib import suppress
+from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from desktop_search import Engine
 from desktop_search.errors import DamagedIndexError, NewerFormatError
 from desktop_search.loops import decode
-from desktop_search.store.manifest import FORMAT
-from tests.local_index import LocalIndex
+from desktop_search.loops.layout import PADDING
+from desktop_search.segments import merge_rows, schema, segment
+from desktop_search.segments.builder import SegmentBuilder
+from desktop_search.segments.file import FORMAT
+from desktop_search.store import snapshot
+from desktop_search.store.directory import IndexDirectory, new_segment_name
+from tests.stepped_indexer import SteppedIndexer, snapshot_of
+from tests.store.sample import store_sample
 from tests.support import FULL_STRESS, eventually, found, run_command, write_files
 
 QUERIES = ["w1 w2", '"w3 w4"', "w1*", "ext:txt", "*7 -w9", "file3"]
@@ -37,28 +45,26 @@ def corrupt(path, chance):
 @pytest.mark.timeout(0 if FULL_STRESS else 120)
 def test_random_corruption(tmp_path, folder):
     chance, sound = random.Random(1), tmp_path / "sound"
-    index = LocalIndex(sound)
+    index = SteppedIndexer(sound, memory=1 << 26)
     for batch in range(3):
         texts = (
             " ".join(f"w{int(chance.paretovariate(0.3)) % 9000}" for _ in range(2500)) for _ in range(12)
         )
         write_files(folder, {f"{batch}/file{number}.txt": text for number, text in enumerate(texts)})
-        index.catch_up(folder, memory=1 << 26)
-    index.writer.collect_garbage()
+        index.catch_up(folder)
     expected, noticed = answers(Engine.open(sound)), 0
 
     for trial in range(trials := 1000 if FULL_STRESS else 4 if decode.__file__.endswith(".py") else 40):
         home = shutil.copytree(sound, tmp_path / str(trial))
-        corrupt(chance.choice(sorted(path for path in home.rglob("*") if path.is_file())), chance)
+        corrupt(chance.choice(sorted(path for path in (home / "index").rglob("*") if path.is_file())), chance)
         with Engine.open(home) as engine:
             with suppress(DamagedIndexError):
                 assert answers(engine) == expected
             faults = engine.check()
             noticed += bool(faults)
-            index = LocalIndex(home)
-            for fault in engine.check():
-                index.writer.drop(DamagedIndexError(*fault.split(" ", 1)))
-            assert len(index.catch_up(folder, memory=1 << 26)) <= 12
+            index = SteppedIndexer(home, memory=1 << 26)
+            index.index()
+            assert len(index.parsed) <= 12
             assert (answers(engine), engine.check()) == (expected, [])
         del index
         shutil.rmtree(home, ignore_errors=True)
@@ -132,3 +138,58 @@ def test_newer_settings_are_refused(home):
 
     with pytest.raises(NewerFormatError):
         Engine.open(home).configure("k1", 2)
+
+
+def with_changed_bytes(directory, entry, section, chance):
+    """A copy of a segment whose checksums are good, and one of whose sections is not."""
+    sections = {name: array.array().copy() for name, array in directory.open_segment(entry).sections.items()}
+    data = sections[section].view(np.uint8)
+    for _ in range(3):
+        data[chance.randrange(max(1, len(data) - len(PADDING)))] = chance.choice(
+            [0, 255, chance.randrange(256)]
+        )
+    return directory.add_segment(new_segment_name(), sections, len(entry.live))
+
+
+@pytest.mark.parametrize("section", ["postings", "terms", "term_index"])
+def test_what_passes_the_check_is_safe_to_search(tmp_path, section):
+    store_sample(home := tmp_path / "home")
+    directory, chance, noticed = IndexDirectory(home / "index"), random.Random(section), 0
+    manifest = directory.read()
+    for trial in range(1, 4 if decode.__file__.endswith(".py") else 30):
+        entry = with_changed_bytes(directory, manifest.segments[0], section, chance)
+        directory.publish(replace(manifest, generation=manifest.generation + trial, segments=(entry,)))
+        with Engine.open(home) as engine:
+            if engine.check():
+                noticed += 1
+            else:
+                assert engine.search("*e*", snippets=False).total <= 300
+    assert noticed > trial // 3
+
+
+def test_index_repairs_a_bad_list_that_has_a_good_checksum(engine, home, folder):
+    engine.add_folder(write_files(folder, {"a.txt": "heron"}))
+    directory = IndexDirectory(home / "index")
+    manifest = directory.read()
+    sections = {name: each.array().copy() for name, each in snapshot_of(home).segments[0].sections.items()}
+    sections["postings"][: -len(PADDING)] = 0x7F
+    entry = directory.add_segment(new_segment_name(), sections, len(manifest.segments[0].live))
+    directory.publish(replace(manifest, generation=manifest.generation + 1, segments=(entry,)))
+
+    assert "malformed posting list" in engine.check()[0]
+    assert engine.index() and found(engine, "heron") == ["a.txt"]
+
+
+def test_a_column_that_old_segments_lack_reads_and_merges_as_zeros(engine, home, folder, monkeypatch):
+    index = SteppedIndexer(home)
+    index.catch_up(write_files(folder, {"a.txt": "heron"}))
+    for module in (schema, segment, snapshot, merge_rows):
+        monkeypatch.setattr(module, "ROW_TYPES", {**schema.ROW_TYPES, "rating": "u1"})
+    build = SegmentBuilder._columns
+    monkeypatch.setattr(
+        SegmentBuilder, "_columns", lambda self: build(self) | {"rating": np.array([5], "u1")}
+    )
+    index.catch_up(write_files(folder, {"b.txt": "heron"}))
+    index.start_merge()()
+
+    assert (len(index.snapshot.segments), sorted(index.snapshot.column("rating"))) == (1, [0, 0, 5])

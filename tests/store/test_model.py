@@ -1,8 +1,10 @@
 """However an index came to be, it answers like a fresh one, and like a scorer too simple to be wrong."""
 
 import math
+import os
 import shutil
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -12,10 +14,13 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, precondition, rule
 
 from desktop_search import Engine
-from tests.local_index import LocalIndex
+from tests.stepped_indexer import SteppedIndexer
+from tests.support import contents, on_disk
 
 VOCABULARY = ["run", "running", "runs", "company", "companies", "heron", "valve", "valves", "zinc"]
-NAMES = st.sampled_from(["one", "heron", "sub/two", "sub/valves", "sub/deep/zinc", "other/run"])
+NAMES = st.sampled_from(
+    ["one", "heron", "sub/two", "sub/valves", "sub/deep/zinc", "other/run", "other/two", "run"]
+)
 TEXTS = st.lists(st.sampled_from(VOCABULARY), max_size=12).map(" ".join)
 QUERIES = [
     "run",
@@ -53,56 +58,81 @@ class Edits(RuleBasedStateMachine):
         self.scratch = Path(tempfile.mkdtemp()).resolve()
         self.folder, self.home = self.scratch / "files", self.scratch / "home"
         self.folder.mkdir()
-        self.files = {}
-        self.index = LocalIndex(self.home)
+        self.index = SteppedIndexer(self.home)
         self.engine = Engine.open(self.home)
         self.finish_merge = None
 
+    @property
+    def files(self):
+        return {
+            Path(path).relative_to(self.folder).as_posix(): text
+            for path, text in on_disk(self.folder).items()
+        }
+
+    def some_file(self, data):
+        return self.folder / data.draw(st.sampled_from(sorted(self.files)))
+
+    def place(self, name):
+        (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
+        return self.folder / name
+
     @rule(name=NAMES, text=TEXTS)
     def add_or_edit(self, name, text):
-        (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (self.folder / name).write_text(text)
-        self.files[name] = text
-        self.index.catch_up(self.folder)
+        self.place(name).write_text(text)
 
     @precondition(lambda self: self.files)
-    @rule(data=st.data(), new=NAMES)
-    def rename(self, data, new):
-        old = data.draw(st.sampled_from(sorted(self.files)))
-        (self.folder / new).parent.mkdir(parents=True, exist_ok=True)
-        (self.folder / old).replace(self.folder / new)
-        self.files[new] = self.files.pop(old)
-        self.index.catch_up(self.folder)
+    @rule(data=st.data(), new=NAMES, how=st.sampled_from([os.replace, shutil.copy, shutil.copy2, os.link]))
+    def move_copy_or_link(self, data, new, how):
+        with suppress(shutil.SameFileError, FileExistsError):
+            how(self.some_file(data), self.place(new))
 
     @precondition(lambda self: self.files)
     @rule(data=st.data())
-    def delete(self, data):
-        name = data.draw(st.sampled_from(sorted(self.files)))
-        (self.folder / name).unlink()
-        del self.files[name]
+    def swap_two_files(self, data):
+        self.swap(self.some_file(data), self.some_file(data))
+
+    @rule(names=st.permutations(["sub", "other", "third"]))
+    def swap_two_folders(self, names):
+        self.swap(self.folder / names[0], self.folder / names[1])
+
+    def swap(self, one, other):
+        for source, target in ((one, self.scratch / "aside"), (other, one), (self.scratch / "aside", other)):
+            if source.exists():
+                source.rename(target)
+
+    @precondition(lambda self: self.files)
+    @rule(data=st.data(), how=st.sampled_from([Path.unlink, Path.touch, lambda path: path.chmod(0o640)]))
+    def delete_or_touch(self, data, how):
+        how(self.some_file(data))
+
+    @rule()
+    def catch_up(self):
         self.index.catch_up(self.folder)
 
     @rule(first=st.integers(0, 2), step=st.integers(1, 2))
     def begin_or_finish_a_merge(self, first, step):
+        self.catch_up()
         if self.finish_merge:
             self.finish_merge()
-            self.index.writer.collect_garbage()
         self.finish_merge = None if self.finish_merge else self.index.start_merge(slice(first, None, step))
 
     @rule()
     def reopen(self):
         self.engine.close()
-        self.index, self.finish_merge = LocalIndex(self.home), None
+        self.catch_up()
+        self.index, self.finish_merge = SteppedIndexer(self.home), None
         assert self.index.catch_up(self.folder) == []
 
     @rule()
     def compare(self):
+        self.catch_up()
+        assert contents(self.engine) == on_disk(self.folder)
         for query in ("run", "companies heron", "valves"):
             hits = self.engine.search(query, ranker="bm25", near_misses=False).hits
             scores = {Path(hit.path).relative_to(self.folder).as_posix(): hit.score for hit in hits}
             assert scores == pytest.approx(naive_scores(self.files, query))
         fresh_home = Path(tempfile.mkdtemp(dir=self.scratch))
-        LocalIndex(fresh_home).catch_up(self.folder)
+        SteppedIndexer(fresh_home).catch_up(self.folder)
         with Engine.open(fresh_home) as fresh:
             for query in QUERIES:
                 for ranker in ("default", "okapi", "romip"):
@@ -117,4 +147,4 @@ class Edits(RuleBasedStateMachine):
 
 
 TestEdits = Edits.TestCase
-TestEdits.settings = settings(max_examples=20, stateful_step_count=20)
+TestEdits.settings = settings(max_examples=25, stateful_step_count=30)

@@ -4,7 +4,7 @@ import shutil
 
 from desktop_search import Engine
 from desktop_search.segments import merge, packing
-from tests.local_index import LocalIndex
+from tests.stepped_indexer import SteppedIndexer, snapshot_of
 from tests.store.sample import store_sample
 
 
@@ -19,7 +19,7 @@ def test_a_letter_scores_the_same_with_and_without_its_summed_list(tmp_path, mon
     for name, least in (("summed", 1), ("plain", 1 << 30)):
         monkeypatch.setattr(packing, "_SUMMED_FROM", least)
         store_sample(tmp_path / name)
-        assert bool(len(LocalIndex(tmp_path / name).writer.snapshot.segments[0]["initials"])) == (least == 1)
+        assert bool(len(snapshot_of(tmp_path / name).segments[0]["initials"])) == (least == 1)
 
     assert answers(tmp_path / "summed", queries) == answers(tmp_path / "plain", queries)
 
@@ -28,12 +28,12 @@ def test_a_term_too_large_to_unpack_stays_in_pieces(tmp_path, monkeypatch):
     queries, apart = ["pad ", "herons ", '"wade pad"', "p"], tmp_path / "apart"
     store_sample(apart)
     store_sample(apart)
-    terms = len(LocalIndex(apart).writer.snapshot.segments[0].dictionary())
+    terms = len(snapshot_of(apart).segments[0].dictionary())
     merged = shutil.copytree(apart, tmp_path / "merged")
     monkeypatch.setattr(merge, "_BATCH_BYTES", 500)
     monkeypatch.setattr(merge, "_STRETCH_TERMS", 40)
     for _ in range(2):
-        LocalIndex(merged).start_merge()()
+        SteppedIndexer(merged).start_merge()()
 
-    assert len(LocalIndex(merged).writer.snapshot.segments[0].dictionary()) > terms
+    assert len(snapshot_of(merged).segments[0].dictionary()) > terms
     assert answers(merged, queries) == answers(apart, queries)

@@ -56,7 +56,7 @@ def test_hotkey_a_few_letters_enter(screen, engine, folder, opener):
     if shutil.which("openbox"):
         screen.spawn(["openbox"], env=os.environ | screen.environment, stderr=subprocess.DEVNULL)
     app = screen.launch("--background")
-    eventually((engine.home.runtime / "writer.json").exists)
+    eventually(lambda: any(engine.home.runtime.glob("writer-*")))
     assert screen.launch("--background").wait() == 0
     assert not screen.windows()
 

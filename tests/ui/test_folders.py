@@ -35,14 +35,14 @@ def test_exclusions_apply_and_unread_files_are_explained(start, engine):
     user.tab_to("Exclusion patterns")
     user.type("drafts/")
     user.press("Tab", "Return")
-    user.wait(lambda: user.message == "Exclusions applied")
+    user.wait(lambda: user.message == "Exclusions applied. This hides 1 file and brings back 0 files.")
     assert found(engine, "heron") == ["keep.txt"]
 
     user.wait(page.problems.isVisible)
     assert page.problems.item(0).text().endswith("cut.pdf") and "damaged" in page.problems.item(0).toolTip()
     user.tab_to("Files that could not be read")
     user.press("Home", "Return")
-    user.wait(lambda: "its text could not be read (damaged" in user.window.why.sentence.text())
+    user.wait(lambda: "was not read in full (damaged" in user.window.why.sentence.text())
 
 
 def test_why_gives_a_reason_and_enter_fixes_it(start, folder, tmp_path):

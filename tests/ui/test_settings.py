@@ -5,11 +5,13 @@ import sys
 
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QApplication
 
 from desktop_search.errors import SettingError
 from desktop_search.query.synonyms import TEMPLATE
-from desktop_search.ui.actions import ACTIONS
+from desktop_search.settings.actions import ACTIONS
+from desktop_search.settings.keys import NAMED_KEYS, objections_to_keys
 
 FILES = {"heron.txt": "grey heron", "egret.txt": "white egret"}
 
@@ -173,3 +175,18 @@ def test_damaged_memory_does_not_stop_the_window(start, engine):
     (engine.home.window / "layout.json").write_text('{"geometry": "zz01", "splitter": 7}')
     (engine.home.window / "searches.json").write_text('{"recent": [1, "kept"], "saved": 3}')
     assert start(FILES).names[0] == "kept"
+
+
+def test_every_key_that_the_settings_allow_is_one_that_qt_knows(qapp):
+    assert list(objections_to_keys({action.name: action.key for action in ACTIONS})) == []
+    for key in (*NAMED_KEYS, "F35", "+", "é"):
+        assert list(objections_to_keys({"quit": f"ctrl+{key}"})) == []
+        assert QKeySequence(f"ctrl+{key}").toString().startswith("Ctrl+"), key
+
+
+def test_a_typo_in_the_settings_file_shows_in_the_window(start, engine, home):
+    user = start({"a.txt": "heron"})
+    engine.configure("k1", 2)
+    (home / "settings.json").write_text('{"exlude": []}')
+
+    user.wait(lambda: "exlude" in user.window.warning.text() and user.window.warning.isVisible())

@@ -3,11 +3,12 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from desktop_search.records.counting import counted
 from desktop_search.records.status import Progress
 from desktop_search.ui.finding.filters import without_filters
 from desktop_search.ui.finding.rows import PastSearch
 from desktop_search.ui.finding.session import Listing
-from desktop_search.ui.wording import counted, legible
+from desktop_search.ui.wording import legible
 
 
 class Advice(NamedTuple):

@@ -7,10 +7,11 @@ from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from desktop_search.records.counting import counted
 from desktop_search.records.results import Facet, Facets
 from desktop_search.ui.finding.filters import filters_in
 from desktop_search.ui.look.controls import Button
-from desktop_search.ui.wording import counted, legible, tooltip
+from desktop_search.ui.wording import legible, tooltip
 
 _MOST_CHIPS = 10
 _WIDEST_TITLE = 150

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 from desktop_search.query.parser import quoted
+from desktop_search.records.counting import counted
 from desktop_search.records.results import Facets, Hit, Order
 from desktop_search.ui.choosers import choose_destination
 from desktop_search.ui.finding.acting import Acting
@@ -15,7 +16,6 @@ from desktop_search.ui.finding.page import EVERY_FILE, SearchPage
 from desktop_search.ui.finding.rows import PastSearch, full_path
 from desktop_search.ui.picker import Choice, Picker
 from desktop_search.ui.services import Services
-from desktop_search.ui.wording import counted
 
 
 class SearchCommands:

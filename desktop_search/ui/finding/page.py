@@ -8,8 +8,8 @@ from PySide6.QtGui import QHideEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QMenu, QSplitter, QStackedLayout, QWidget
 
 from desktop_search.records.results import Facets, Hit, Order
+from desktop_search.settings.actions import Group
 from desktop_search.settings.values import Settings
-from desktop_search.ui.actions import Group
 from desktop_search.ui.finding.advice import Advice, advice_on, emptiness_of, search_hint, summary_of
 from desktop_search.ui.finding.box import SearchBox
 from desktop_search.ui.finding.chips import Chips

@@ -4,11 +4,12 @@ import os
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from desktop_search.records.counting import counted
 from desktop_search.records.document import Kind
 from desktop_search.records.results import Hit, Match, Snippet
 from desktop_search.ui.finding.session import Listing, identity
 from desktop_search.ui.memory import Memory
-from desktop_search.ui.wording import counted, legible, legible_text, place_text, short_path, utf16_length
+from desktop_search.ui.wording import legible, legible_text, place_text, short_path, utf16_length
 
 _SEARCHES_SHOWN = 4
 _FIRST_WIDE_LETTER = "\u2e80"

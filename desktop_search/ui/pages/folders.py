@@ -7,7 +7,15 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem, QPlainTextEdit, QProgressBar
 
-from desktop_search.records.status import FolderState, FolderStatus, Problem, Progress, Status
+from desktop_search.records.counting import counted
+from desktop_search.records.status import (
+    ExclusionChange,
+    FolderState,
+    FolderStatus,
+    Problem,
+    Progress,
+    Status,
+)
 from desktop_search.settings.values import Settings
 from desktop_search.ui.look import controls
 from desktop_search.ui.look.controls import STRETCH, Button, Line, Switch, column, label, row
@@ -15,7 +23,7 @@ from desktop_search.ui.look.theme import monospace_font
 from desktop_search.ui.pages.page import Page, card
 from desktop_search.ui.picker import DETAIL, Choice, DetailDelegate, Picker
 from desktop_search.ui.services import Services
-from desktop_search.ui.wording import counted, legible, short_path, size_text, time_left, tooltip
+from desktop_search.ui.wording import legible, short_path, size_text, time_left, tooltip
 
 _REFRESH_MS = 500
 _MOST_PROBLEMS = 1000
@@ -175,9 +183,12 @@ class FoldersPage(Page):
     def _apply_patterns(self) -> None:
         services = self._services
         patterns = [line for line in self.patterns.toPlainText().splitlines() if line.strip()]
-        services.change(
-            lambda: services.engine.configure("exclude", patterns), lambda: services.say("Exclusions applied")
-        )
+
+        def report(change: ExclusionChange) -> None:
+            services.monitor.look_now()
+            services.say(f"Exclusions applied. {change.sentence}")
+
+        services.changes.run(lambda: services.engine.exclude(patterns), report)
 
     def _show_while_offline(self, path: str, is_on: bool) -> None:
         engine = self._services.engine

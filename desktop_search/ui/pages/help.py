@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QGridLayout, QLabel
 
-from desktop_search.ui.actions import ACTIONS, Group, actions_in
+from desktop_search.settings.actions import ACTIONS, Group, actions_in
 from desktop_search.ui.look.controls import frame, label
 from desktop_search.ui.pages.page import Page
 from desktop_search.ui.services import Services

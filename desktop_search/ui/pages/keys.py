@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent
 
-from desktop_search.ui.actions import ACTIONS, Action, Group, actions_in
+from desktop_search.settings.actions import ACTIONS, Action, Group, actions_in
 from desktop_search.ui.keymap import key_of
 from desktop_search.ui.look.controls import Button, label
 from desktop_search.ui.pages.page import Page, card, entry

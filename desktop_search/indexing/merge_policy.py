@@ -2,17 +2,15 @@
 
 from collections.abc import Sequence
 
-from desktop_search.store.manifest import SegmentEntry
+import numpy as np
 
-ERASE_DELETED_WITHIN = 10 * 60
-ERASE_REPLACED_WITHIN = 24 * 60 * 60
-"""On a desktop every save replaces a file, and erasing its old text means rewriting a whole segment."""
+from desktop_search.store.manifest import SegmentEntry
 
 _LARGEST = 384 << 20
 """Bounds the cost of erasing one file, and lets a large first scan finish on several cores."""
 _LEAST_SHARE = 96 << 20
 _SMALLEST = 64 << 10
-_MOST_DEAD = 0.2
+_MOST_STALE = 0.2
 _AT_ONCE = 4
 _CROWDED = 80
 
@@ -39,7 +37,13 @@ def choose_merge(entries: Sequence[SegmentEntry], is_busy: bool, lanes: int = 1)
             share.pop()
         if len(share) >= _AT_ONCE and (not is_busy or len(entries) >= _CROWDED):
             return share
-    return [entry for entry in entries if entry.live.mean() < 1 - _MOST_DEAD][:1]
+    return [entry for entry in entries if _stale_share(entry) > _MOST_STALE][:1]
+
+
+def _stale_share(entry: SegmentEntry) -> float:
+    """Dead rows slow each search, and patched ones are written again with each new patch."""
+    patched = entry.patch.rows if entry.patch and entry.patch.seal.size > _SMALLEST else 0
+    return 1 - (np.count_nonzero(entry.live) - patched) / len(entry.live)
 
 
 def _live_bytes(entry: SegmentEntry) -> float:

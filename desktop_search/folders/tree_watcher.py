@@ -1,0 +1,61 @@
+"""The watcher on Windows and macOS, where one watch covers a whole tree."""
+
+import os
+import queue
+from contextlib import suppress
+
+from watchdog import events
+from watchdog.observers import Observer
+
+from desktop_search.folders.watcher import Hint, Report
+
+# Without a filter, our own reads would come back as events.
+_HINTS = {
+    events.FileCreatedEvent: Hint.CHANGED,
+    events.FileModifiedEvent: Hint.CHANGED,
+    events.FileAttribEvent: Hint.CHANGED,
+    events.FileClosedEvent: Hint.CLOSED,
+    events.FileMovedEvent: Hint.CHANGED,
+    events.FileDeletedEvent: Hint.CHANGED,
+    events.DirCreatedEvent: Hint.CHANGED,
+    events.DirAttribEvent: Hint.FOLDER_ATTRIBUTES,
+    events.DirMovedEvent: Hint.CHANGED,
+    events.DirDeletedEvent: Hint.CHANGED,
+    events.EventsLostEvent: Hint.EVENTS_LOST,
+}
+
+
+class TreeWatcher(events.FileSystemEventHandler):
+    """A `Watcher` on watchdog."""
+
+    def __init__(self, root: str, report: Report) -> None:
+        self._report = report
+        self._observer = Observer(timeout=0.1 if os.name == "nt" else 60)
+        try:
+            self._observer.schedule(self, root, recursive=True, event_filter=list(_HINTS))
+            self._observer.start()
+        except (OSError, queue.Empty) as error:
+            self.stop()
+            raise OSError(f"{root} cannot be watched") from error
+
+    def enter(self, folder: str) -> None:
+        """It is watched already."""
+
+    def leave(self, folder: str) -> None:
+        """It costs nothing to go on watching."""
+
+    def has_died(self) -> bool:
+        return not all(thread.is_alive() for thread in (self._observer, *self._observer.emitters))
+
+    def stop(self) -> None:
+        with suppress(OSError, RuntimeError):
+            self._observer.stop()
+            self._observer.join()
+
+    def on_any_event(self, event: events.FileSystemEvent) -> None:
+        hint = _HINTS.get(type(event), Hint.CHANGED)
+        if hint is Hint.EVENTS_LOST:
+            self._report(hint, "")
+        elif not event.is_synthetic:  # the folder's own event covers what lies in it
+            for path in filter(None, (event.src_path, event.dest_path)):
+                self._report(hint, os.fsdecode(path))
