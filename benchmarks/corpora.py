@@ -1,6 +1,7 @@
 """The corpora, made from Debian packages on first use and kept in a cache folder."""
 
 import gzip
+import hashlib
 import os
 import random
 import re
@@ -24,6 +25,7 @@ PACKAGES = {
     "prose-small": ["manpages", "manpages-dev", "perl-doc"],
     "prose-large": ["dict-gcide", "dict-wn", "dict-foldoc"],
     "mixed-small": ["r-doc-pdf", "debian-reference-en", "libreoffice-common"],
+    "pdfs": ["texlive-latex-recommended-doc", "texlive-latex-base-doc", "texlive-pictures-doc"],
     "mixed-large": [
         "texlive-latex-recommended-doc",
         "python3.11-doc",
@@ -113,6 +115,11 @@ def _prepare(name: str, unpacked: Path, made: Path) -> None:
     elif name == "code-small":
         sources = [path for path in files if path.suffix in (".go", ".s", ".c", ".h")]
         _copy(sources, unpacked, made)
+    elif name == "pdfs":
+        distinct = {
+            hashlib.sha256(path.read_bytes()).digest(): path for path in files if path.suffix == ".pdf"
+        }
+        _copy([distinct[digest] for digest in sorted(distinct)[:1000]], unpacked, made)
     elif name == "prose-small":
         for path in files:
             if path.suffix == ".gz" and path.parent.name.startswith("man"):

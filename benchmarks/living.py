@@ -6,11 +6,8 @@ import shutil
 import subprocess
 import tempfile
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from pathlib import Path
-
-import psutil
 
 from benchmarks import queries
 from benchmarks.corpora import CACHE, corpus, files_of
@@ -19,33 +16,15 @@ from benchmarks.measuring import (
     Timing,
     home_environment,
     megabytes,
+    report,
     run_process,
     seconds,
     side_by_side,
+    wait_for,
     warm_cache,
+    watching,
 )
 from desktop_search import Engine
-
-
-def report(label: str, value: str) -> None:
-    print(f"| {label} | {value} |", flush=True)
-
-
-@contextmanager
-def watching(home: Path) -> Iterator[psutil.Process]:
-    process = psutil.Popen([*COMMAND, "watch"], env=home_environment(home), stdout=subprocess.DEVNULL)
-    try:
-        while not (home / "runtime/writer.json").exists():
-            time.sleep(0.005)
-        yield process
-    finally:
-        process.terminate()
-        process.wait()
-
-
-def wait_for(condition: Callable[[], object]) -> None:
-    while not condition():
-        time.sleep(0.005)
 
 
 def save_delays(engine: Engine, folder: Path, goes_on: Callable[[int], bool]) -> str:
@@ -102,23 +81,21 @@ def time_start_and_idle(engine: Engine, home: Path) -> None:
 
 def time_wear(engine: Engine, home: Path, paths: list[str], saves: int, seed: int) -> None:
     """Each save is published by itself, through the worker code and merge policy."""
-    from desktop_search.indexing.jobs import FileTask, MergeJob, ReadJob
-    from desktop_search.indexing.merging import choose_merge
-    from desktop_search.indexing.plan import rows_of_files
-    from desktop_search.indexing.reading import BatchReader
-    from desktop_search.indexing.worker import merge
+    from desktop_search.indexing.committing import commit
+    from desktop_search.indexing.dispatch import Assignment
+    from desktop_search.indexing.jobs import Cause, FileTask, MergeJob, ReadJob
+    from desktop_search.indexing.merge_policy import choose_merge
+    from desktop_search.indexing.worker import merge, read
     from desktop_search.store.directory import IndexDirectory, new_batch
     from desktop_search.store.writer import StoreWriter
 
     fresh, chance = shutil.copytree(home, home.with_name("fresh")), random.Random(seed)
     writer = StoreWriter(directory := IndexDirectory(home / "index"))
     for path in chance.choices(paths, k=saves):
-        result = BatchReader(
-            ReadJob(directory.root, new_batch(), [FileTask(path, 0)]), directory, lambda _: None
-        ).run()
-        writer.commit(result.segments, rows_of_files(writer.snapshot, [path]), time.time() + 86_400)
+        job = ReadJob(directory.root, new_batch(), [FileTask(path, 0, cause=Cause.RETRY)])
+        commit(writer, [Assignment(job, result=read(job, directory, lambda _: None))], [], [])
         while sources := choose_merge(writer.snapshot.manifest.segments, is_busy=False):
-            writer.commit_merge(sources, merge(MergeJob(directory.root, new_batch(), sources), directory))
+            writer.commit_merge(sources, *merge(MergeJob(directory.root, new_batch(), sources), directory))
         writer.collect_garbage()
     with Engine.open(fresh) as other:
         works, drawn = (

@@ -4,8 +4,8 @@ import os
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -66,6 +66,28 @@ def run_process(command: Sequence[object], environment: dict[str, str] | None = 
     if process.returncode not in (0, 1):
         raise RuntimeError(f"{command} failed with status {process.returncode}")
     return time.perf_counter() - started, peak / 1e6
+
+
+@contextmanager
+def watching(home: Path, source: Path | None = None) -> Iterator[psutil.Process]:
+    """`source` is the folder of another version to run."""
+    command, environment = [*COMMAND, "watch"], home_environment(home)
+    process = psutil.Popen(command, env=environment, cwd=source, stdout=subprocess.DEVNULL)
+    try:
+        wait_for(lambda: any(home.glob("runtime/writer.socket")))
+        yield process
+    finally:
+        process.terminate()
+        process.wait()
+
+
+def wait_for(condition: Callable[[], object]) -> None:
+    while not condition():
+        time.sleep(0.005)
+
+
+def report(*cells: object) -> None:
+    print("".join(f"| {cell} " for cell in cells) + "|", flush=True)
 
 
 def megabytes(folder: Path) -> float:

@@ -1,6 +1,6 @@
 """Times the readers.
 
-python -m benchmarks.readers large FOLDER     makes four kinds of file there, at two sizes (2.8 GB)
+python -m benchmarks.readers large FOLDER     makes five kinds of file there, at two sizes (3.3 GB)
 python -m benchmarks.readers folder FOLDER    reads every file in a folder, and sums by reader
 """
 
@@ -79,6 +79,15 @@ def write_log(path: Path, size: int) -> None:
         file.write(f"{LAST_WORD}\n".encode())
 
 
+def write_csv(path: Path, size: int) -> None:
+    """Nearly every cell is a word of its own, which makes the largest dictionary."""
+    chance = random.Random(0)
+    with path.open("w") as file:
+        while file.tell() < size:
+            file.write(",".join(str(chance.randrange(10**8)) for _ in range(10)) + "\n")
+        file.write(f"{LAST_WORD}\n")
+
+
 def write_mbox(path: Path, size: int) -> None:
     """Like a real mailbox, most messages are short and most bytes are attachments."""
     chance, lines = random.Random(0), sentences(10_000)
@@ -114,6 +123,7 @@ def large_files(folder: Path) -> Iterator[Path]:
         "book.pdf": (write_pdf, 2000),
         "ledger.xlsx": (write_xlsx, 1_000_000),
         "server.log": (write_log, 500 * MEGABYTE),
+        "readings.csv": (write_csv, 500 * MEGABYTE),
         "inbox.mbox": (write_mbox, 2000 * MEGABYTE),
     }
     for name, (write, size) in writers.items():
