@@ -70,7 +70,7 @@ class OpenFile:
         try:
             self.stream.seek(0)
             format_name = identify_head(self._name, head := self.stream.read(HEAD_BYTES))
-            if format_name == "opaque" or (format_name == "image" and not may_hold_ocr()):
+            if format_name in ("opaque", "media") or (format_name == "image" and not may_hold_ocr()):
                 return 0
             digest = xxh3_64(head, label_key(naming_of(self._name, head)))
             while chunk := self.stream.read(_CHUNK_BYTES):

@@ -22,6 +22,7 @@ _VERSIONS = MappingProxyType(
         "image": 2,
         "mail": 2,
         "mbox": 2,
+        "media": 2,
         "msg": 2,
         "notebook": 2,
         "opaque": 2,

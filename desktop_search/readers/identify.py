@@ -22,6 +22,19 @@ _SIGNATURES = re.compile(
     |(?P<tar>.{257}ustar(?:\x00|\x20\x20\x00))""",
     re.VERBOSE | re.DOTALL,
 )
+# Each group is named after its container's usual extension. Photos in MP4's container have other brands.
+_MEDIA_SIGNATURES = re.compile(
+    rb"""(?P<mp3>ID3[\x02-\x04]\x00)
+    |(?P<flac>fLaC[\x00\x80])
+    |(?P<ogg>OggS\x00)
+    |(?P<wav>RIFF.{4}WAVE)
+    |(?P<aiff>FORM.{4}AIF[FC])
+    |(?P<wma>\x30\x26\xb2\x75\x8e\x66\xcf\x11)
+    |(?P<m4a>\x00.{3}ftypM4[ABP])
+    |(?P<mp4>\x00.{3}ftyp(?:iso|mp4|M4V|qt|3g|avc|dash))""",
+    re.VERBOSE | re.DOTALL,
+)
+_MPEG_FRAME = re.compile(rb"\xff[\xe0-\xff]")
 _BYTE_ORDER_MARKS = (b"\xff\xfe", b"\xfe\xff", b"\0\0\xfe\xff")
 # Logs hold bells, backspaces and colour codes, and DOS files end in 0x1A, so those are not counted.
 _BINARY_CONTROLS = bytes([*range(1, 7), *range(0x10, 0x1A), *range(0x1C, 0x20)])
@@ -61,6 +74,8 @@ def identify_head(name: str, head: bytes) -> str:
         return "pdf"
     if extension == "tar" and b"\0" in head:
         return "tar"  # The oldest tar format has no signature.
+    if _container(head, kind):
+        return "media"
     if not _is_text(head, kind):
         return "image" if kind is Kind.IMAGE else "opaque"
     if extension == "ipynb" or (head.startswith(b"{") and _NOTEBOOK.match(head)):
@@ -77,6 +92,20 @@ def naming_of(name: str, head: bytes) -> str:
     if signature and signature.lastgroup == "compressed":
         return name  # its member is named after it
     return "" if signature and extension not in ICON_EXTENSIONS else extension
+
+
+def media_container(name: str, head: bytes) -> str | None:
+    """The usual extension of the audio or video container that begins so, if we can read its tags."""
+    return _container(head, KIND_BY_EXTENSION.get(extension_of(name)))
+
+
+def _container(head: bytes, kind: Kind | None) -> str | None:
+    if signature := _MEDIA_SIGNATURES.match(head):
+        return signature.lastgroup
+    if kind is not Kind.AUDIO and kind is not Kind.VIDEO:
+        return None
+    # These signs are too weak to go by without the extension.
+    return "mp4" if head.startswith(b"ftyp", 4) else "mp3" if _MPEG_FRAME.match(head) else None
 
 
 def _is_text(head: bytes, kind: Kind | None) -> bool:

@@ -18,6 +18,12 @@ FREE_EXPANSION = 128 * MEGABYTE
 MAX_EXPANSION_RATIO = 100
 FREE_SKIPPING = 16_384 * MEGABYTE
 """A compressed tar archive has to unpack even the members that we pass over. That costs time alone."""
+MAX_GLIMPSED_BYTES = 64 * MEGABYTE
+"""What may be read of a picture, a song or a film in search of its tags. Cover art counts towards it."""
+MAX_TAGS = 1000
+MAX_TAG_LENGTH = 1000
+"""Keywords with only spaces between them make one tag."""
+MAX_CAPTION_LENGTH = 10_000
 
 
 def check_expansion(packed: int, unpacked: int) -> None:

@@ -2,10 +2,10 @@
 
 import re
 
+from desktop_search.readers.front_matter import FRONT_MATTER, fill_from_front_matter
+from desktop_search.readers.hashtags import hashtags_in
 from desktop_search.records.document import Document
 
-_FRONT_MATTER = re.compile(r"---\r?\n(.{0,4000}?)\n---", re.S)
-_FIELD = re.compile(r"^(title|author):[ \t]*(.+)", re.M)
 _FENCE = re.compile(r" {0,3}(```|~~~)")
 _HEADING = re.compile(r" {0,3}(#{1,6})[ \t]+(.*)")
 _UNDERLINE = re.compile(r"(?:={2,}|-{2,})\s*")
@@ -22,7 +22,7 @@ _INLINE = re.compile(
 
 
 def strip_markup(document: Document) -> None:
-    """Rewrite the document's text in place, and fill in its title, author, headings and emphasis."""
+    """Rewrite the document's text in place, and fill in what its markup and front matter state."""
     headings: list[str] = []
     emphasis: list[str] = []
     title = ""
@@ -36,7 +36,7 @@ def strip_markup(document: Document) -> None:
             return f"{label} ({markup['target']})" if "://" in markup["target"] else label
         return markup["code"] or " "
 
-    front_matter = None if document.continues else _FRONT_MATTER.match(document.text)
+    front_matter = None if document.continues else FRONT_MATTER.match(document.text)
     body_start = front_matter[0].count("\n") + 1 if front_matter else 0
     lines = _DATA_URI.sub("", document.text).replace("\r\n", "\n").replace("\r", "\n").split("\n")
     open_fence = ""
@@ -58,8 +58,9 @@ def strip_markup(document: Document) -> None:
         else:
             lines[number] = _INLINE.sub(shown, line)
 
-    document.text, document.headings, document.emphasis = "\n".join(lines), headings, emphasis
     if not document.continues:
-        fields = dict(_FIELD.findall(front_matter[1])) if front_matter else {}
-        document.title = fields.get("title", title).strip("\"' \r")
-        document.author = fields.get("author", "").strip("\"' \r")
+        document.title = title.strip("\"' ")
+        document.tags = hashtags_in(document.text[front_matter.end() if front_matter else 0 :])
+    if front_matter:
+        fill_from_front_matter(document, front_matter[1])
+    document.text, document.headings, document.emphasis = "\n".join(lines), headings, emphasis

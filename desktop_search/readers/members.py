@@ -3,7 +3,7 @@
 import io
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import IO, TYPE_CHECKING
 
 from desktop_search.readers.identify import HEAD_BYTES, identify_head
@@ -15,6 +15,10 @@ from desktop_search.readers.source import Member, Source
 if TYPE_CHECKING:
     from _typeshed import WriteableBuffer
 from desktop_search.records.reasons import Category, Code
+
+_TAGS_COME_FIRST = (b"\xff\xd8", b"\x89PNG")
+_LEADING_TAG_BYTES = 8 * MEGABYTE
+"""Enough for the cover art that may come before a song's other tags."""
 
 
 class MemberNames:
@@ -51,7 +55,7 @@ class MemberNames:
 
 @contextmanager
 def opened(member: Member, name: str, parent: Source, allowance: Allowance) -> Iterator[Source]:
-    """The member as a seekable source. Of one that holds no text, only the first bytes are unpacked."""
+    """The member as a seekable source. Of one that holds no text, no more is unpacked than its tags need."""
     with member.open() as content:
         if isinstance(content, io.BytesIO):
             yield Source(
@@ -69,8 +73,11 @@ def opened(member: Member, name: str, parent: Source, allowance: Allowance) -> I
             source = Source(name, copy, 0, allowance, parent.on_progress, recognize=parent.recognize)
             try:
                 copy_content(content, copy, parent, HEAD_BYTES)
-                format_name = identify_head(name, source.rewound().read())
-                if format_name != "opaque" and (format_name != "image" or parent.recognize):
+                format_name = identify_head(name, head := source.rewound().read())
+                if format_name == "media" or (format_name == "image" and not parent.recognize):
+                    with suppress(Exception):  # It is still found by its name, as it would be on disk.
+                        copy_content(content, copy, parent, _reach_of_tags(head, member.size))
+                elif format_name != "opaque":
                     _check_size(member.size or 0)
                     copy_content(content, copy, parent)
             except Exception as error:
@@ -79,6 +86,13 @@ def opened(member: Member, name: str, parent: Source, allowance: Allowance) -> I
                 source.cut_short_by = error
             source.size = copy.tell()
             yield source
+
+
+def _reach_of_tags(head: bytes, size: int | None) -> int:
+    """Most formats may keep their tags at the end, but a film is not worth unpacking for them."""
+    if head.startswith(_TAGS_COME_FIRST):
+        return MEGABYTE
+    return MAX_BYTES_IN_MEMORY - len(head) if (size or 0) <= MAX_BYTES_IN_MEMORY else _LEADING_TAG_BYTES
 
 
 def copy_content(content: IO[bytes], destination: IO[bytes], parent: Source, most: int = sys.maxsize) -> None:

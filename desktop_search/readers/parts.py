@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from desktop_search.readers.limits import PART_LENGTH
+from desktop_search.readers.limits import MAX_TAG_LENGTH, MAX_TAGS, PART_LENGTH
 from desktop_search.records.document import Document
 
 
@@ -14,7 +14,8 @@ def in_parts(document: Document) -> Iterator[Document]:
     if document.sender or document.recipients or document.subject or document.tags:
         document.sender, document.recipients = one_line(document.sender), one_line(document.recipients)
         document.subject = one_line(document.subject)
-        document.tags = list(dict.fromkeys(filter(None, map(one_line, document.tags))))
+        tags = (one_line(tag[:MAX_TAG_LENGTH]) for tag in document.tags)
+        document.tags = list(dict.fromkeys(filter(None, tags)))[:MAX_TAGS]
     if document.headings or document.emphasis or document.page_names:
         document.headings = [line for line in map(one_line, document.headings) if line]
         document.emphasis = [line for line in map(one_line, document.emphasis) if line]

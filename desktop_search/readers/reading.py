@@ -18,7 +18,7 @@ from desktop_search.readers.source import FROM_THE_START, Member, Resumption, So
 from desktop_search.records.document import Document, Kind
 from desktop_search.records.reasons import Code
 
-_NEVER_SLOW = ("text", "opaque", "image")
+_NEVER_SLOW = ("text", "opaque")
 _MESSAGES = ("mail", "msg")
 
 
@@ -67,6 +67,8 @@ def _read_source(source: Source, path: str | None, depth: int, privacy: Privacy)
                 item.member, item.reader, latest = path, label_of(format_name), item
                 message = item if format_name in _MESSAGES and item.kind is Kind.EMAIL else None
                 is_all_secret = screen(item, privacy.allows_secrets)
+                if is_all_secret:
+                    item.tags = ()  # A password may begin with #.
                 yield from in_parts(item)
                 if is_all_secret:
                     return

@@ -39,7 +39,7 @@ def words_in(text):
 
 def test_every_reader_has_a_sample():
     used = {documents(name, content)[0].reader for name, content in good_files().items()}
-    assert {reader.partition("/")[0] for reader in current_readers() - used} == {"image", "opaque"}
+    assert {reader.partition("/")[0] for reader in current_readers() - used} == {"image", "media", "opaque"}
 
 
 @pytest.mark.parametrize("name", NAMES)

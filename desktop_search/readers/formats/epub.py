@@ -6,7 +6,7 @@ from desktop_search.readers.decoding import decode
 from desktop_search.readers.formats.html import read_markup
 from desktop_search.readers.package import Package
 from desktop_search.readers.problems import ReadError
-from desktop_search.readers.properties import parse_iso_date
+from desktop_search.readers.properties import parse_iso_date, split_keywords
 from desktop_search.readers.source import Source
 from desktop_search.records.document import Document, Kind
 from desktop_search.records.reasons import Code
@@ -40,6 +40,7 @@ def read(source: Source) -> Iterator[Document]:
         kind=Kind.BOOK,
         title=stated.get("title", ""),
         author=", ".join(element.text for element in elements if element.name == "creator"),
+        tags=split_keywords(*(element.text for element in elements if element.name == "subject")),
         date=parse_iso_date(stated.get("date", "")),
         headings=[heading for chapter in chapters for heading in chapter.headings],
         emphasis=[passage for chapter in chapters for passage in chapter.emphasis],

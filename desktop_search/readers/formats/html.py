@@ -7,7 +7,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from desktop_search.readers.decoding import decode
 from desktop_search.readers.kinds import extension_of
-from desktop_search.readers.properties import parse_iso_date
+from desktop_search.readers.properties import parse_iso_date, split_keywords
 from desktop_search.readers.source import Source
 from desktop_search.records.document import Document, Kind
 
@@ -42,6 +42,8 @@ def read_markup(markup: str) -> Document:
         document.title = title.text()
     if author := page.css_first("meta[name=author i]"):
         document.author = author.attrs.get("content") or ""
+    keywords = (node.attrs.get("content") or "" for node in page.css("meta[name=keywords i]"))
+    document.tags = split_keywords(*keywords)
     if date := page.css_first("meta[name=date i], meta[property='article:published_time']"):
         document.date = parse_iso_date(date.attrs.get("content") or "")
 

@@ -1,13 +1,14 @@
-"""Pictures: found by name, and with OCR on, by the words in them."""
+"""Pictures: found by name, caption and keywords, and with OCR on, by the words in them."""
 
 from collections.abc import Iterator
 
 from desktop_search.readers.kinds import ICON_EXTENSIONS, extension_of
 from desktop_search.readers.parts import join_pages
-from desktop_search.readers.problems import ReadError
+from desktop_search.readers.photo import described_picture
+from desktop_search.readers.problems import ReadError, reason_for
 from desktop_search.readers.recognition import LONGEST_SIDE, Lines, Recognize, placed
 from desktop_search.readers.source import Source
-from desktop_search.records.document import Document, Kind, Unit
+from desktop_search.records.document import Document, Unit
 from desktop_search.records.reasons import Code
 
 _FORMATS = ("PNG", "JPEG", "TIFF", "GIF", "WEBP", "BMP")
@@ -18,11 +19,16 @@ _LOWEST_LINE = 16
 
 def read(source: Source) -> Iterator[Document]:
     may_hold_text = source.size >= _SMALLEST_BYTES and extension_of(source.name) not in ICON_EXTENSIONS
-    if not (source.recognize and may_hold_text):
-        yield Document(kind=Kind.IMAGE, has_scans=may_hold_text)
-        return
-    texts, boxes = placed([("", lines) for lines in _pages(source, source.recognize)])
-    yield Document(join_pages(texts), kind=Kind.IMAGE, unit=Unit.PAGE, boxes=boxes)
+    document = described_picture(source.stream)
+    if source.recognize and may_hold_text:
+        try:
+            texts, document.boxes = placed([("", lines) for lines in _pages(source, source.recognize)])
+            document.text, document.unit = join_pages(texts), Unit.PAGE
+        except Exception as error:
+            document.problem = reason_for(error)  # Raising it would lose the caption.
+    else:
+        document.has_scans = may_hold_text
+    yield document
 
 
 def _pages(source: Source, recognize: Recognize) -> Iterator[Lines]:

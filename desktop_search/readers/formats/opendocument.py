@@ -7,7 +7,7 @@ from types import MappingProxyType
 from desktop_search.readers.package import Package, parse_xml
 from desktop_search.readers.parts import join_pages
 from desktop_search.readers.problems import ReadError
-from desktop_search.readers.properties import parse_iso_date
+from desktop_search.readers.properties import parse_iso_date, split_keywords
 from desktop_search.readers.prose import Prose
 from desktop_search.readers.source import Member, Source
 from desktop_search.records.document import Document, Kind, Unit
@@ -23,7 +23,9 @@ _BODIES = MappingProxyType(
     }
 )
 _LINES = frozenset({"text:p", "text:h", "presentation:header-decl", "presentation:footer-decl"})
-_PROPERTIES = frozenset({"dc:title", "dc:creator", "meta:initial-creator", "meta:creation-date"})
+_PROPERTIES = frozenset(
+    {"dc:title", "dc:creator", "meta:initial-creator", "meta:creation-date", "meta:keyword"}
+)
 _UNSEEN = frozenset(
     {
         "dc:date",
@@ -97,6 +99,7 @@ class _Content:
             page_names=self._page_names,
             title=stated.get("dc:title", ""),
             author=stated.get("meta:initial-creator") or stated.get("dc:creator", ""),
+            tags=split_keywords(stated.get("meta:keyword", "")),
             date=parse_iso_date(stated.get("meta:creation-date", "")),
         )
         return self._prose.fill(document, join_pages([first + self._prose.take_text(), *others]))
@@ -156,6 +159,8 @@ class _Content:
         elif name == "table:table" and self._is_page(name):
             self._page_names.append(attributes.get("table:name", ""))
             self._prose.add_line(self._page_names[-1], is_heading=True)
+        elif name == "meta:keyword" and name in self._properties:
+            self._properties[name] += ","  # Each keyword has an element of its own.
         elif name == "draw:frame":
             self._in_title = attributes.get("presentation:class") == "title"
         elif name == "style:style":

@@ -19,7 +19,7 @@ from pypdfium2 import raw
 from desktop_search.readers.limits import MAX_BYTES_IN_MEMORY
 from desktop_search.readers.parts import join_pages
 from desktop_search.readers.problems import ReadError
-from desktop_search.readers.properties import parse_iso_date, real_title
+from desktop_search.readers.properties import parse_iso_date, real_title, split_keywords
 from desktop_search.readers.recognition import LONGEST_SIDE, Lines, placed
 from desktop_search.readers.source import Member, Source
 from desktop_search.readers.text_layer import page_text
@@ -53,8 +53,9 @@ def read(source: Source) -> Iterator[Document | Member]:
 
 
 def _document(pdf: pypdfium2.PdfDocument, source: Source) -> Document:
-    title, author, created = (
-        _string(partial(raw.FPDF_GetMetaText, pdf, key)) for key in (b"Title", b"Author", b"CreationDate")
+    title, author, keywords, created = (
+        _string(partial(raw.FPDF_GetMetaText, pdf, key))
+        for key in (b"Title", b"Author", b"Keywords", b"CreationDate")
     )
     pdf.init_forms()
     pages, broken_count = [], 0
@@ -80,7 +81,7 @@ def _document(pdf: pypdfium2.PdfDocument, source: Source) -> Document:
     if any(scans.values()):
         pages, document.boxes = placed([(text, scans.get(number, [])) for number, text in enumerate(pages)])
     document.text = join_pages(pages)
-    document.title = real_title(title)
+    document.title, document.tags = real_title(title), split_keywords(keywords)
     if digits := re.search(r"(\d{8})(\d{6})?", created):
         document.date = parse_iso_date(f"{digits[1]}T{digits[2] or '00'}")
     document.headings = [_string(partial(raw.FPDFBookmark_GetTitle, mark)) for mark in pdf.get_toc()]

@@ -12,7 +12,7 @@ from types import MappingProxyType
 
 from desktop_search.readers.decoding import codec_for_code_page, decode
 from desktop_search.readers.problems import ReadError
-from desktop_search.readers.properties import timestamp_of
+from desktop_search.readers.properties import split_keywords, timestamp_of
 from desktop_search.readers.prose import Prose
 from desktop_search.readers.source import Member, Source
 from desktop_search.records.document import Document, Kind
@@ -32,7 +32,7 @@ _ASIDES = frozenset(
     {"annotation", "dptxbxtext", "footnote", "shptxt"}
     | {edge + pages for edge in ("header", "footer") for pages in ("", "f", "l", "r")}
 )
-_CAPTURED = frozenset({"author", "objdata", "title"})
+_CAPTURED = frozenset({"author", "keywords", "objdata", "title"})
 _UNSEEN = frozenset(
     {"colortbl", "filetbl", "fonttbl", "info", "listtable", "revtbl", "stylesheet"}
     | {"fldinst", "pict", "pntxta", "pntxtb", "sp", "tc", "xe"}
@@ -97,7 +97,7 @@ class RtfParser:
         self.objects: list[bytearray] = []
         """The hex digits of each embedded object."""
         self._body, self._asides = Prose(), Prose()
-        self._properties = {"title": Prose(), "author": Prose()}
+        self._properties = {"title": Prose(), "author": Prose(), "keywords": Prose()}
         self._created: dict[str, int] = {}
         self._group = _Group(self._body)
         self._outer: list[_Group] = []
@@ -115,6 +115,7 @@ class RtfParser:
     def document(self) -> Document:
         title, author = (self._properties[name].take_text() for name in ("title", "author"))
         document = Document(kind=Kind.DOCUMENT, title=title, author=author)
+        document.tags = split_keywords(self._properties["keywords"].take_text())
         with suppress(KeyError, ValueError, OverflowError):
             document.date = timestamp_of(
                 datetime(self._created["yr"], self._created["mo"], self._created["dy"])

@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator
 
 from desktop_search.readers.decoding import SIGNATURE_BYTES, decode, signed_codec
+from desktop_search.readers.hashtags import hashtags_in
 from desktop_search.readers.kinds import KIND_BY_EXTENSION, extension_of
 from desktop_search.readers.limits import PART_LENGTH
 from desktop_search.readers.secrets.private_keys import LONGEST_KEY, MARKER
@@ -43,6 +44,9 @@ def read(source: Source) -> Iterator[Document]:
             from desktop_search.readers.markdown import strip_markup
 
             strip_markup(document)
+        # A long text is cut in different places as it grows, so its tags would come and go.
+        elif extension in ("txt", "text") and not is_long:
+            document.tags = hashtags_in(text)
         yield document
 
 

@@ -9,14 +9,14 @@ import olefile
 from desktop_search.readers.decoding import codec_for_code_page, decode
 from desktop_search.readers.limits import check_loadable
 from desktop_search.readers.problems import ReadError
-from desktop_search.readers.properties import real_title, timestamp_of
+from desktop_search.readers.properties import real_title, split_keywords, timestamp_of
 from desktop_search.records.document import Document, Kind
 from desktop_search.records.reasons import Code
 
 Tree: TypeAlias = Mapping[str, "bytes | Tree"]
 
 _SUMMARY = "\x05SummaryInformation"
-_CODE_PAGE, _TITLE, _AUTHOR, _CREATED = 1, 2, 4, 12
+_CODE_PAGE, _TITLE, _AUTHOR, _KEYWORDS, _CREATED = 1, 2, 4, 5, 12
 
 
 class Storage:
@@ -64,7 +64,7 @@ class Storage:
         }
 
     def new_document(self, kind: Kind) -> Document:
-        """A document with the title, author and date of the file's summary."""
+        """A document with the title, author, keywords and date of the file's summary."""
         try:
             summary = self._file.getproperties([*self._path, _SUMMARY], convert_time=True)
         except (OSError, ValueError):
@@ -81,5 +81,6 @@ class Storage:
             kind=kind,
             title=real_title(text(summary.get(_TITLE))),
             author=text(summary.get(_AUTHOR)),
+            tags=split_keywords(text(summary.get(_KEYWORDS))),
             date=timestamp_of(created) if isinstance(created, datetime) else None,
         )

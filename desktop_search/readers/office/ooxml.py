@@ -11,7 +11,7 @@ from desktop_search.readers.office.embedded import embedded_member
 from desktop_search.readers.office.runs import RunReader
 from desktop_search.readers.package import Package
 from desktop_search.readers.problems import ReadError
-from desktop_search.readers.properties import parse_iso_date, real_title
+from desktop_search.readers.properties import parse_iso_date, real_title, split_keywords
 from desktop_search.readers.source import Member, Source
 from desktop_search.records.document import Document, Kind
 from desktop_search.records.reasons import Code, Reason
@@ -69,7 +69,7 @@ class OfficePackage(Package):
         raise ReadError(Code.PART_MISSING)
 
     def new_document(self, kind: Kind) -> Document:
-        """A document with the package's title, author and date, and any problem met in its parts so far."""
+        """A document with the package's properties, and any problem met in its parts so far."""
         parts = self.related("", "core-properties")
         stated = {element.name: element.text for part in parts for element in self.elements(part)}
         return Document(
@@ -77,6 +77,7 @@ class OfficePackage(Package):
             problem=self._problem,
             title=real_title(stated.get("title", "")),
             author=stated.get("creator", ""),
+            tags=split_keywords(stated.get("keywords", "")),
             date=parse_iso_date(stated.get("created", "")),
         )
 
