@@ -45,6 +45,8 @@ def print_results(terminal: Terminal, results: Results) -> None:
     )
     if results.outside_filters:
         closing += f" Without the filters there would be {results.outside_filters:,}."
+    for interpretation in results.interpretations:
+        closing += f" “{interpretation.words}” also matched as {interpretation.filter}."
     if results.corrected:
         closing += f" Also searched for: {results.corrected}"
     print(terminal.styled(closing, FAINT))

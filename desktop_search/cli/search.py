@@ -24,7 +24,7 @@ def search_command(engine: Engine, arguments: Namespace, terminal: Terminal) -> 
         # The limit counts files, and one file can hold any number of hits.
         depth = end = arguments.offset + limit
         while True:
-            results = search(depth, snippets=False, near_misses=False)
+            results = search(depth, snippets=False, near_misses=False, folders=False)
             paths = list(dict.fromkeys(hit.path for hit in results.hits))
             if len(paths) >= end or not results.has_more:
                 break

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Self
 from desktop_search.engine.arguments import check_search_arguments
 from desktop_search.engine.searching import Searching
 from desktop_search.errors import DamagedIndexError, FolderError
-from desktop_search.records.results import Facets, Hit, Order, Results
+from desktop_search.records.results import Facets, Hit, Order, Relatives, Results
 from desktop_search.records.status import ExclusionChange, Progress, Status, Verdict
 from desktop_search.search.options import Options
 from desktop_search.settings.file import SettingsFile
@@ -77,15 +77,18 @@ class Engine:
         fold_copies: bool = False,
         near_misses: bool = True,
         meaning: bool = True,
+        folders: bool = True,
     ) -> Results:
         """`ranker` defaults to the setting. `offset` skips that many hits, for paging.
 
         With meaning turned on, `meaning=False` gives the word hits alone, without waiting for the model.
+        With `folders=False`, a folder is a hit only if the query has type:folder.
         """
         check_search_arguments(query, limit, offset, order, ranker)
         options = self._searching.options(ranker)
         options.limit, options.offset, options.order, options.snippets = limit, offset, Order(order), snippets
         options.explain, options.fold_copies, options.near_misses = explain, fold_copies, near_misses
+        options.folders = folders
         return self._searching.search(query, as_you_type, options, meaning)
 
     def search_options(self, ranker: str | None = None) -> Options:
@@ -107,6 +110,10 @@ class Engine:
     def preview(self, hit: Hit, query: str, as_you_type: bool = False) -> "Preview | None":
         """None if the hit has left the index."""
         return self._searching.preview(hit, query, as_you_type)
+
+    def relatives(self, hit: Hit) -> Relatives:
+        """A folder's contents, a message's attachments, and an attachment's message."""
+        return self._searching.relatives(hit)
 
     def recent_files(self, limit: int = 20, offset: int = 0) -> Results:
         return self.search("size:>=0", limit, offset=offset, order=Order.DATE)

@@ -12,7 +12,7 @@ from desktop_search.query.parser import parse
 from desktop_search.query.synonyms import parse_synonyms
 from desktop_search.query.tree import Phrase, Query
 from desktop_search.ranking.recipes import RECIPES, Parameters, recipe_named
-from desktop_search.records.results import Facets, Hit, Match, Results
+from desktop_search.records.results import Facets, Hit, Match, Relatives, Results
 from desktop_search.search.options import Options
 from desktop_search.search.searcher import Searcher
 from desktop_search.settings.file import SettingsFile, file_version
@@ -125,7 +125,7 @@ class Searching:
 
         query, options = parse(text, as_you_type), self.options()
         return self.use(
-            lambda searcher: count_facets(searcher.snapshot, next(searcher.tiers(query, options)).mask)
+            lambda searcher: count_facets(searcher.family, next(searcher.tiers(query, options)).mask)
         )
 
     def complete(self, text: str, limit: int) -> list[str]:
@@ -136,6 +136,11 @@ class Searching:
 
         options = self.options()
         return self.use(complete) if len(text) <= _LONGEST_COMPLETED else []
+
+    def relatives(self, hit: Hit) -> Relatives:
+        from desktop_search.search.relatives import relatives_of
+
+        return self.use(lambda searcher: relatives_of(searcher.family, searcher.snippets, hit))
 
     def preview(self, hit: Hit, text: str, as_you_type: bool) -> "Preview | None":
         from desktop_search.search.preview import Preview
@@ -148,6 +153,6 @@ class Searching:
             if (document := searcher.snapshot.find(hit.path, hit.member)) is None:
                 return None
             plan = searcher.tier_of(document, query, options).plan
-            return Preview(searcher.snapshot, document, plan.shown, searcher.ranker(plan, options).idf)
+            return Preview(searcher.snapshot, document, plan.shown)
 
         return self.use(open_preview)

@@ -84,6 +84,8 @@ class Backlog:
                 rank = _FRESH if task.size <= _FRESH_BYTES else _URGENT
             elif task.cause is Cause.OUTDATED:
                 rank = _OUTDATED
+            elif not task.modified:  # a folder, whose name helps to find each of its files
+                rank = _ORDINARY
             else:
                 rank = _ORDINARY + bisect(_AGES, now - task.modified) + bisect(_SIZES, task.size)
             if (old_rank := queue.ranks.get(task.path)) is not None:

@@ -27,6 +27,7 @@ def invert(
     """A counting sort by term. It overwrites `stream`, whose numbers `renumbering` turns into terms.
 
     A run is one field of one row: the row, the position of its first word, and where in `stream` it ends.
+    A field may have several runs, one after another and at rising positions.
     """
     counts = np.bincount(renumbering, _count(stream, len(renumbering)), len(widths)).astype(np.uint32)
     ends = np.cumsum(counts, dtype=np.uint32)
@@ -111,6 +112,7 @@ def _split_by_run(
             dropped: i64 = start - kept
             run_end: i64 = 0
             previous: i64 = 0
+            origin: i64 = 0  # the place that position zero of the run would have
             for index in range(start, end):
                 place: i64 = places[index]
                 if place >= run_end:
@@ -118,11 +120,15 @@ def _split_by_run(
                     while run_places[run + 1] <= place:
                         run += 1
                     run_end = run_places[run + 1]
-                    previous = run_places[run]
-                    previous -= runs[3 * run + 1]
-                    rows[count] = runs[3 * run]
-                    first_places[count] = index
-                    count += 1
+                    position: i64 = previous - origin
+                    origin = run_places[run]
+                    origin -= runs[3 * run + 1]
+                    if index == start or rows[count - 1] != runs[3 * run]:
+                        rows[count] = runs[3 * run]
+                        first_places[count] = index
+                        count += 1
+                        position = 0
+                    previous = origin + position
                 places[index - dropped] = place - previous
                 previous = place
             kept += (end - start) * is_placed[term]

@@ -13,7 +13,7 @@ event       document << 40 | first position << 12 | label << 6 | width
 A width counts positions: 1 for a word, 2 to 15 for words joined into one, 0 for a sentence break.
 """
 
-from enum import IntEnum
+from enum import Enum, IntEnum
 
 TAG_BASE = 0x10
 MAX_TERM_BYTES = 200
@@ -22,6 +22,7 @@ POSITION_MASK = (1 << 28) - 1
 FIELD_POSITIONS = 1 << 18
 TEXT_POSITIONS = (1 << 28) - 8 * FIELD_POSITIONS
 """In a span, the text's positions lie below this, and each other field has a range of its own above."""
+ZONE_POSITIONS = FIELD_POSITIONS // 4
 MAX_LABEL = 63
 UNJOINED = 1 << 8
 """In a mask of fields, leaves out the terms that are several words joined."""
@@ -41,11 +42,31 @@ class Field(IntEnum):
     TEXT = 0
     NAME = 1
     TITLE = 2
-    AUTHOR = 3
+    CONTEXT = 3
     # These three repeat words of the text: they flag a document without counting again.
     HEADING = 4
     EMPHASIS = 5
     OPENING = 6
+
+
+def field_position(field: Field) -> int:
+    """In a span, the first position of a field other than the text."""
+    return TEXT_POSITIONS + field * FIELD_POSITIONS
+
+
+class Zone(Enum):
+    """The ranges of positions that share the field CONTEXT, since a term's tag has room for no more."""
+
+    AUTHOR = 0
+    RECIPIENTS = 1
+    TAGS = 2
+    HASHTAGS = 3
+    """The words of the text that have a # before them."""
+
+    @property
+    def first_position(self) -> int:
+        """In a span."""
+        return field_position(Field.CONTEXT) + self.value * ZONE_POSITIONS
 
 
 class Grade(IntEnum):

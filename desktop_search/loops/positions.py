@@ -1,5 +1,5 @@
 # cython: boundscheck=False, wraparound=False, initializedcheck=False, cdivision=True
-"""Loops over sorted spans and events: phrases, nearness, and the best passage.
+"""Loops over sorted spans and events: phrases, nearness, and ROMIP's sums.
 
 `value >> 12` is a place: a document and a position in one number, so places in different documents
 or fields are never close.
@@ -11,7 +11,7 @@ import numpy as np
 from desktop_search.loops import layout
 
 if not cython.compiled:
-    from desktop_search.loops.views import ConstF64s, ConstU32s, ConstU64s, F64s, U32s, U64s, flag, i64, u64
+    from desktop_search.loops.views import ConstF64s, ConstU32s, ConstU64s, F64s, U32s, U64s, i64, u64
 
 POSITION_MASK = cython.declare(i64, layout.POSITION_MASK)
 TEXT_POSITIONS = cython.declare(i64, layout.TEXT_POSITIONS)
@@ -89,15 +89,13 @@ def near(events: ConstU64s, labels: i64, slack: i64) -> np.ndarray:
 
 
 def closeness(events: ConstU64s, documents: ConstU32s, weights: ConstF64s) -> np.ndarray:
-    """For each of the ascending documents: ROMIP's pair, all-words, phrase and half sums, then its windows.
-
-    A window is a short stretch that holds every word. A loose or disordered one counts for less.
+    """For each of the ascending documents: ROMIP's pair, all-words, phrase and half sums.
 
     Of n query words, word i has label n - i, so that at one position later words come first and a
     repeated word cannot follow itself. Label 0 is a sentence break. `weights` is by label.
     """
     words: i64 = len(weights) - 1
-    result = np.zeros((len(documents), 5))
+    result = np.zeros((len(documents), 4))
     sums: F64s = result.reshape(-1).data
     ends: U64s = np.zeros(words + 4, np.uint64).data  # of each word's latest occurrence
     phrase_ends: U64s = np.zeros(words + 4, np.uint64).data
@@ -113,8 +111,6 @@ def closeness(events: ConstU64s, documents: ConstU32s, weights: ConstF64s) -> np
         for slot in range(len(documents)):
             phrases: float = 0
             halves: float = 0
-            windows: float = 0
-            window_start: i64 = -1
             in_document: u64 = 0
             in_sentence: u64 = 0
             sentence_weight: float = 0
@@ -144,18 +140,6 @@ def closeness(events: ConstU64s, documents: ConstU32s, weights: ConstF64s) -> np
                     in_sentence |= ONE << label
                     halves += 2 * sentence_weight <= total < 2 * (sentence_weight + weights[label])
                     sentence_weight += weights[label]
-                if words <= 8:
-                    earliest: i64 = end
-                    in_order: flag = True
-                    for label in range(1, words + 1):
-                        seen: i64 = ends[label]
-                        earliest = min(earliest, seen)
-                        in_order &= ends[label] > ends[label + 1]
-                    spare: i64 = end - earliest + 1 - words
-                    if earliest != window_start and earliest > 0 and 0 <= spare < 32:
-                        window_start = earliest
-                        tightness: float = 1 - 0.2 * spare if spare <= 3 else 1.0 / (spare * spare)
-                        windows += tightness if in_order else 0.1 * tightness
             pairs: float = 0
             for label in range(1, words):
                 pairs += (weights[label] + weights[label + 1]) * neighbours[label] / (1 + neighbours[label])
@@ -166,61 +150,8 @@ def closeness(events: ConstU64s, documents: ConstU32s, weights: ConstF64s) -> np
             all_words: float = total
             for label in range(1, words + 1):
                 all_words *= 1.0 if in_document >> label & 1 else 0.03
-            sums[5 * slot] = pairs
-            sums[5 * slot + 1] = all_words
-            sums[5 * slot + 2] = total * phrases / (1 + phrases)
-            sums[5 * slot + 3] = total * halves / (1 + halves)
-            sums[5 * slot + 4] = windows
+            sums[4 * slot] = pairs
+            sums[4 * slot + 1] = all_words
+            sums[4 * slot + 2] = total * phrases / (1 + phrases)
+            sums[4 * slot + 3] = total * halves / (1 + halves)
     return result
-
-
-def best_passages(events: ConstU64s, weights: ConstF64s, width: i64, margin: i64) -> dict[int, list[int]]:
-    """Finds the passage of up to `width` words that has the most weight in distinct labels.
-
-    For each document with a match in its text: the passage's first and end positions, then those of each
-    match within `margin` words of it.
-    """
-    passages = {}
-    counts: U32s = np.zeros(64, np.uint32).data
-    index: i64 = 0
-    while index < len(events):
-        document: u64 = events[index] >> 40
-        first: i64 = index
-        best: i64 = -1
-        best_first: i64 = 0
-        best_end: i64 = 0
-        best_value: float = 0
-        value: float = 0
-        while index < len(events) and events[index] >> 40 == document:
-            if events[index] >> 12 & POSITION_MASK < TEXT_POSITIONS:
-                label: i64 = events[index] >> 6 & 63
-                value += weights[label] * (counts[label] == 0)
-                counts[label] += 1
-                while True:
-                    label = events[first] >> 6 & 63
-                    spread: i64 = (events[index] >> 12) - (events[first] >> 12)
-                    if spread < width and counts[label] == 1:
-                        break
-                    counts[label] -= 1
-                    value -= weights[label] * (counts[label] == 0)
-                    first += 1
-                if best < 0 or value - 1e-3 * spread > best_value + 1e-6:
-                    best = best_first = first
-                    best_end = (events[index] >> 12 & POSITION_MASK) + (events[index] & 63)
-                    best_value = value - 1e-3 * spread
-            index += 1
-        for label in range(len(weights)):
-            counts[label] = 0
-        if best >= 0:
-            bounds = [events[best] >> 12 & POSITION_MASK, best_end]
-            while best > 0 and (events[best - 1] >> 12) + margin >= (events[best_first] >> 12):
-                best -= 1
-            while best < index and events[best] >> 12 & POSITION_MASK < min(
-                best_end + margin, TEXT_POSITIONS
-            ):
-                position: i64 = events[best] >> 12 & POSITION_MASK
-                bounds.append(position)
-                bounds.append(position + (events[best] & 63))
-                best += 1
-            passages[document] = bounds
-    return passages

@@ -39,6 +39,19 @@ def holding_any(tallies: Iterable[np.ndarray], size: i64) -> np.ndarray:
     return result
 
 
+def count_cells(cells: ConstU64s, is_apart: Bytes) -> tuple[int, list[int]]:
+    """The sum of a tally's occurrences outside a mask, and the documents of the tally that are inside it."""
+    occurrences: i64 = 0
+    apart = []
+    index: i64
+    for index in range(len(cells)):
+        if is_apart[cells[index] >> 40]:
+            apart.append(cells[index] >> 40)
+        else:
+            occurrences += cells[index] & 0x3FFFFFFF
+    return occurrences, apart
+
+
 def having_values(mask: Bytes, values: ConstU64s, wanted: set[int]) -> list[int]:
     """The documents in the mask that have one of a few well-mixed values."""
     could_be: U8s = np.zeros(1 << 14, np.uint8).data
@@ -120,6 +133,12 @@ class Scoreboard:
                 count += 1 - listed[document]
                 listed[document] = 1
         self._count = count
+
+    def add_scores(self, documents: ConstU32s, scores: ConstF64s) -> None:
+        index: i64
+        self.enter(documents)
+        for index in range(len(documents)):
+            self._scores[documents[index]] += scores[index]
 
     def add_to_listed(self, occurrences: Bytes, weight: float, curve: tuple[float, ...]) -> None:
         """The same, for the documents listed so far, from a word's occurrences in every document."""

@@ -5,10 +5,19 @@ import re
 from collections.abc import Callable
 from datetime import date, datetime, timedelta
 
-from desktop_search.query.tree import Extension, Filter, InFolder, Modified, OfKind, Size
+from desktop_search.query.tree import (
+    Dated,
+    Extension,
+    Filter,
+    HasAttachment,
+    InFolder,
+    Modified,
+    OfKind,
+    Size,
+)
 from desktop_search.records.document import Kind
 
-FILTER_NAMES = ("ext", "type", "in", "modified", "size")
+FILTER_NAMES = ("ext", "type", "in", "modified", "date", "size", "has")
 PERIODS = {"today": (0, 1), "yesterday": (1, 0), "week": (7, 1), "month": (31, 1), "year": (366, 1)}
 """Each starts so many days before today began, and ends so many after."""
 _KIND_ALIASES = {
@@ -16,6 +25,7 @@ _KIND_ALIASES = {
     "slide": "presentation", "powerpoint": "presentation", "mail": "email", "message": "email",
     "html": "web", "ebook": "book", "zip": "archive", "picture": "image", "photo": "image",
     "music": "audio", "movie": "video", "source": "code", "txt": "text",
+    "song": "audio", "directory": "folder", "dir": "folder", "note": "text",
 }  # fmt: skip
 _UNITS = {"": 1, "k": 1 << 10, "m": 1 << 20, "g": 1 << 30, "t": 1 << 40}
 
@@ -31,19 +41,20 @@ def parse_filter(name: str, value: str) -> list[Filter]:
         return [OfKind(tuple(map(_kind, value.split(","))))]
     if name == "size":
         return [Size(*_range(value, _size, "a size such as >2mb or 10kb..1mb"))]
-    return [
-        Modified(
-            *_range(
-                value, _period, f"{', '.join(PERIODS)}, or a date such as 2024, >2024-03 or 2024-03..2024-06"
-            )
-        )
-    ]
+    if name == "has":
+        if value.removesuffix("s") != "attachment":
+            raise ValueError("attachment")
+        return [HasAttachment()]
+    allowed = f"{', '.join(PERIODS)}, or a date such as 2024, >2024-03 or 2024-03..2024-06"
+    of_period = Modified if name == "modified" else Dated
+    return [of_period(*_range(part, _period, allowed)) for part in value.split(",")]
 
 
 def could_become_valid(name: str, value: str) -> bool:
     """Whether a bad value may be just an unfinished one."""
     last = re.split(r",|\.\.", value.casefold())[-1].lstrip("<>=")
-    words = [kind.name.lower() for kind in Kind] + list(_KIND_ALIASES) if name == "type" else PERIODS
+    kinds = [kind.name.lower() for kind in Kind] + list(_KIND_ALIASES)
+    words = {"type": kinds, "has": ["attachment"]}.get(name, list(PERIODS))
     return any(word.startswith(last) for word in words) or bool(re.fullmatch(r"[\d./-]+[kmgt]?i?", last))
 
 

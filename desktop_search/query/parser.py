@@ -3,8 +3,8 @@
 import re
 
 from desktop_search.errors import QueryError
-from desktop_search.loops.layout import Field
 from desktop_search.query.filters import FILTER_NAMES, could_become_valid, parse_filter
+from desktop_search.query.foreign import ALIASES, HINTS, NEAR_HINT
 from desktop_search.query.tree import (
     All,
     Either,
@@ -16,18 +16,21 @@ from desktop_search.query.tree import (
     OfKind,
     Phrase,
     Query,
+    Scope,
     Wildcard,
     Word,
 )
 
 MAX_QUERY_LENGTH = 10_000
-FIELDS = {"name": Field.NAME, "title": Field.TITLE, "author": Field.AUTHOR}
+_NEAR_SLACK = 10
 _DEEPEST = 24
 PASTED_WORDS = 32
 _QUOTES = '"“”„‟«»＂'
 _SPACE = re.compile(r"\s*")
 _CHUNK = re.compile(r"\S+")
-_KEY = re.compile(rf"({'|'.join([*FIELDS, *FILTER_NAMES, 'like'])}):(?!:)", re.IGNORECASE | re.ASCII)
+_KEY = re.compile(rf"({'|'.join([*Scope, *FILTER_NAMES, *ALIASES, 'like'])}):(?!:)", re.IGNORECASE | re.ASCII)
+_NEAR = re.compile(r"(?:NEAR|AROUND)(?:[/(]([0-9]{1,4})\)?)?(?=\s+[^\s)])")
+_ANY_KEY = re.compile(r"([a-zA-Z_]+):(?=[^\s:/])")
 _QUOTED = re.compile(rf"[{_QUOTES}]([^{_QUOTES}]*)([{_QUOTES}])?(?:~([0-9]{{1,4}}))?")
 _QUOTED_VALUE = re.compile(r'"((?:[^"]|"")*)"')
 _NEGATION = re.compile(rf"-(?=[\w(*{_QUOTES}])")
@@ -41,12 +44,14 @@ def parse(text: str, as_you_type: bool = False) -> Query:
     if len(text) > MAX_QUERY_LENGTH:
         raise QueryError(f"The query has {len(text):,} characters, and the limit is {MAX_QUERY_LENGTH:,}.")
     parser = _Parser(text, as_you_type)
-    return Query(text, parser.sequence(None), parser.notices, has_bad_filter=bool(parser.notices))
+    clauses = parser.sequence(None)
+    return Query(text, clauses, parser.notices, parser.has_bad_filter, parser.is_pasted)
 
 
 def parse_plain(text: str) -> Query:
     """Every character is text to find, and there is no limit of length."""
-    return Query(text, [Word(chunk[0], start=chunk.start()) for chunk in _CHUNK.finditer(text)])
+    words: list[Node] = [Word(chunk[0], start=chunk.start()) for chunk in _CHUNK.finditer(text)]
+    return Query(text, words, is_pasted=True)
 
 
 def quoted(value: str) -> str:
@@ -57,6 +62,7 @@ def quoted(value: str) -> str:
 class _Parser:
     def __init__(self, text: str, as_you_type: bool) -> None:
         self.notices: list[str] = []
+        self.has_bad_filter = False
         self._text = text
         self._as_you_type = as_you_type
         self._at = 0
@@ -67,9 +73,9 @@ class _Parser:
         operators = (
             sum(chunk in ("AND", "OR", "NOT") for chunk in chunks) if len(chunks) > PASTED_WORDS else 0
         )
-        self._is_pasted = len(chunks) > PASTED_WORDS and 5 * operators < len(chunks)
+        self.is_pasted = len(chunks) > PASTED_WORDS and 5 * operators < len(chunks)
 
-    def sequence(self, field: Field | None) -> list[Node]:
+    def sequence(self, scope: Scope | None) -> list[Node]:
         """Clauses up to the end, or to the bracket that closes this group. OR binds tighter than AND."""
         clauses: list[Node] = []
         while self._skip_space():
@@ -79,9 +85,12 @@ class _Parser:
             operator = (
                 self._match(_OPERATOR) if clauses and not self._text.startswith("NOT", self._at) else None
             )
-            if not self._skip_space() or (node := self._operand(field)) is None:
+            near = self._match(_NEAR) if clauses and not operator and not self.is_pasted else None
+            if not self._skip_space() or (node := self._operand(scope)) is None:
                 continue
-            if operator and operator[1] == "OR":
+            if near:
+                clauses += self._near(clauses.pop(), node, int(near[1] or _NEAR_SLACK))
+            elif operator and operator[1] == "OR":
                 last = clauses.pop()
                 clauses.append(Either([*last.children, node] if isinstance(last, Either) else [last, node]))
             else:
@@ -90,31 +99,38 @@ class _Parser:
             [part for node in clauses for part in (node.children if isinstance(node, All) else [node])]
         )
 
-    def _operand(self, field: Field | None) -> Node | None:
-        if self._is_pasted:
-            return self._keyed(field)
+    def _near(self, first: Node, second: Node, slack: int) -> list[Node]:
+        if isinstance(first, Word | Phrase) and isinstance(second, Word | Phrase):
+            return [Phrase(f"{first.text} {second.text}", first.scope, second.is_prefix, slack)]
+        self.notices.append(NEAR_HINT)
+        return [first, second]
+
+    def _operand(self, scope: Scope | None) -> Node | None:
+        if self.is_pasted:
+            return self._keyed(scope)
         is_negated = False
         while self._match(_NEGATION) or (self._text.startswith("NOT", self._at) and self._match(_OPERATOR)):
             is_negated = not is_negated
             self._skip_space()
-        node = self._keyed(field)
+        node = self._keyed(scope)
         if is_negated and isinstance(node, Word | Phrase):
             node.is_prefix = node.text.endswith("*")  # or -k would hide every word that starts with k
         return Not(node) if is_negated and node else node
 
-    def _keyed(self, field: Field | None) -> Node | None:
+    def _keyed(self, scope: Scope | None) -> Node | None:
         start = self._at
         if not (key := self._match(_KEY)):
-            return self._atom(field)
-        name = key[1].lower()
+            self._hint_at_foreign_key()
+            return self._atom(scope)
+        name, _, start_of_value = ALIASES.get(key[1].lower(), key[1].lower()).partition(":")
         if self._at == len(self._text) or self._text[self._at].isspace():
             return (
                 None
                 if self._as_you_type and self._at == len(self._text)
-                else Word(key[0], field, start=start)
+                else Word(key[0], scope, start=start)
             )
-        if name in FIELDS:
-            return self._atom(FIELDS[name])
+        if name not in (*FILTER_NAMES, "like"):
+            return self._atom(Scope(name))
         if straight := self._match(_QUOTED_VALUE):
             value = straight[1].replace('""', '"')
         else:
@@ -123,42 +139,51 @@ class _Parser:
             return Like(value)
         is_unfinished = self._as_you_type and self._at == len(self._text)
         try:
-            filters = parse_filter(name, value)
+            filters = parse_filter(name, start_of_value + value)
         except ValueError as allowed:
             if is_unfinished and could_become_valid(name, value):
                 return None
-            self.notices.append(f"{name}: takes {allowed}, so “{key[0]}{value}” was searched for as text.")
-            return Phrase(self._text[start : self._at], field)
+            self.has_bad_filter = True
+            self.notices.append(
+                f"{key[0].lower()} takes {allowed}, so “{key[0]}{value}” was searched for as text."
+            )
+            return Phrase(self._text[start : self._at], scope)
         if is_unfinished and isinstance(filters[-1], Extension | InFolder):
             filters[-1].is_prefix = True
         return filters[0] if len(filters) == 1 else Either([*filters])
 
-    def _atom(self, field: Field | None) -> Node | None:
+    def _hint_at_foreign_key(self) -> None:
+        if not self.is_pasted and (key := _ANY_KEY.match(self._text, self._at)) and key[1].lower() in HINTS:
+            self.notices.append(
+                f"{key[0]} is no filter here, so it was searched for. {HINTS[key[1].lower()]}"
+            )
+
+    def _atom(self, scope: Scope | None) -> Node | None:
         if self._text[self._at] == "(" and self._depth < _DEEPEST:
             self._at += 1
             self._depth += 1
-            clauses = self.sequence(field)
+            clauses = self.sequence(scope)
             self._depth -= 1
             return All(clauses) if len(clauses) > 1 else clauses[0] if clauses else None
         if phrase := self._match(_QUOTED):
             is_prefix = self._as_you_type and not phrase[2] and phrase[1][-1:].isalnum()
             slack = int(phrase[3]) if phrase[3] else None
-            return Phrase(phrase[1], field, is_prefix, slack) if _HAS_WORD.search(phrase[1]) else None
+            return Phrase(phrase[1], scope, is_prefix, slack) if _HAS_WORD.search(phrase[1]) else None
         start = self._at
         text = self._chunk()
         is_at_end = self._as_you_type and self._at == len(self._text.rstrip())
-        if not _HAS_WORD.search(text) or (is_at_end and start and text in ("AND", "OR", "NOT")):
+        if not _HAS_WORD.search(text) or (is_at_end and start and text in ("AND", "OR", "NOT", "NEAR")):
             return None
-        if self._is_pasted:
+        if self.is_pasted:
             return Word(
-                text.replace("*", " "), field, self._as_you_type and self._at == len(self._text), start
+                text.replace("*", " "), scope, self._as_you_type and self._at == len(self._text), start
             )
         if "*" in text.rstrip("*") or _QUESTION_MARK.fullmatch(text):
-            return Wildcard(text, field)
+            return Wildcard(text, scope)
         is_unfinished = (
             self._as_you_type and start + len(text) == len(self._text) and text[-1] not in ',;:!?)"”'
         )
-        return Word(text, field, is_unfinished or text.endswith("*"), start)
+        return Word(text, scope, is_unfinished or text.endswith("*"), start)
 
     def _chunk(self) -> str:
         """Up to the next space, less the closing brackets that belong to open groups."""

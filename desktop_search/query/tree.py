@@ -1,10 +1,23 @@
 """A parsed query."""
 
 from dataclasses import dataclass, field
+from enum import StrEnum
 from typing import TypeAlias
 
-from desktop_search.loops.layout import Field
 from desktop_search.records.document import Kind
+
+
+class Scope(StrEnum):
+    """Where a word is looked for, by the name that is typed before it."""
+
+    NAME = "name"
+    TITLE = "title"
+    TEXT = "text"
+    AUTHOR = "author"
+    FROM = "from"
+    TO = "to"
+    SUBJECT = "subject"
+    TAG = "tag"
 
 
 @dataclass(slots=True)
@@ -12,7 +25,7 @@ class Word:
     """What stands between spaces. It may have parts, as XK-4471/B has."""
 
     text: str
-    field: Field | None = None
+    scope: Scope | None = None
     is_prefix: bool = False
     start: int = 0
     """Where `text` starts in the query."""
@@ -21,13 +34,13 @@ class Word:
 @dataclass(slots=True)
 class Wildcard:
     text: str
-    field: Field | None = None
+    scope: Scope | None = None
 
 
 @dataclass(slots=True)
 class Phrase:
     text: str
-    field: Field | None = None
+    scope: Scope | None = None
     is_prefix: bool = False
     slack: int | None = None
     """For "a b"~N: how many other words may stand among these, in any order."""
@@ -57,10 +70,21 @@ class InFolder:
 
 @dataclass(slots=True)
 class Modified:
-    """From `low` up to, but not including, `high`. Likewise `Size`."""
+    """From `low` up to, but not including, `high`. Likewise `Dated` and `Size`."""
 
     low: float
     high: float
+
+
+@dataclass(slots=True)
+class Dated:
+    low: float
+    high: float
+
+
+@dataclass(slots=True)
+class HasAttachment:
+    pass
 
 
 @dataclass(slots=True)
@@ -84,7 +108,7 @@ class Not:
     child: "Node"
 
 
-Filter: TypeAlias = Extension | OfKind | InFolder | Modified | Size
+Filter: TypeAlias = Extension | OfKind | InFolder | Modified | Dated | HasAttachment | Size
 Node: TypeAlias = Word | Wildcard | Phrase | Like | Filter | All | Either | Not
 
 
@@ -95,6 +119,8 @@ class Query:
     """All must hold."""
     notices: list[str] = field(default_factory=list)
     has_bad_filter: bool = False
+    is_pasted: bool = False
+    """Whether it is a passage of text, in which no word stands for a kind or a date."""
 
 
 def is_filter(node: Node) -> bool:

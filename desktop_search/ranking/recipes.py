@@ -14,6 +14,7 @@ import numpy as np
 
 from desktop_search.errors import SettingError
 from desktop_search.loops.layout import Field, Grade
+from desktop_search.ranking.stretch import StretchModel
 
 
 class Parameters(NamedTuple):
@@ -48,13 +49,12 @@ class Curve(NamedTuple):
 
 
 class Closeness(NamedTuple):
-    """The weights of the bonuses that need positions. loops/positions.py computes them in this order."""
+    """The weights of ROMIP's bonuses. loops/positions.py computes them in this order."""
 
     pairs: float
     all_words: float
     phrase: float
     half_sentences: float
-    window: float
 
 
 @dataclass(frozen=True)
@@ -69,8 +69,10 @@ class Recipe:
     saturate_fields: Callable[[float], float] = float
     grade_factors: tuple[float, float, float] = (1, 1, 1)
     """For a word that a document has as typed, only in another form, or only loosely."""
-    closeness: Callable[[int], Closeness] | None = None
-    """From the number of words in the query."""
+    closeness: Closeness | None = None
+    stretch: StretchModel | None = None
+    uses_context: bool = False
+    """Whether folders, messages, kinds and dates earn a score. They match in every recipe."""
     has_feedback: bool = False
 
     @cached_property
@@ -132,21 +134,16 @@ def _bm25plus(parameters: Parameters, average_length: float) -> Curve:
     return Curve(a + delta, delta * e, delta * f, d, e, f)
 
 
-def _default_closeness(words: int) -> Closeness:
-    """A few words are a remembered phrase, and many are a description of a subject."""
-    shortness = min(1.0, (3 / words) ** 3)
-    return Closeness(0.2 + 0.1 * shortness, 0.1, 0.2, 0.1, 1.5 * shortness)
-
-
 RECIPES: Mapping[str, Recipe] = MappingProxyType(
     {
         "default": Recipe(
-            "default/1",
+            "default/2",
             _positive_idf,
             _bm25,
             {Field.NAME: 1.2, Field.TITLE: 0.3, Field.HEADING: 0.25, Field.EMPHASIS: 0.1, Field.OPENING: 0.1},
             grade_factors=(1, 0.9, 0.45),
-            closeness=_default_closeness,
+            stretch=StretchModel(),
+            uses_context=True,
         ),
         "bm25": Recipe("bm25-positive-idf/1", _positive_idf, _bm25),
         "classic": Recipe(
@@ -170,7 +167,7 @@ RECIPES: Mapping[str, Recipe] = MappingProxyType(
             lambda *_: Curve(1, 0, 0, 1, 1 / 350, 1),
             {Field.NAME: 1, Field.TITLE: 1, Field.OPENING: 0.5, Field.HEADING: 0.5, Field.EMPHASIS: 0.25},
             saturate_fields=lambda weight: 0.2 * weight / (1 + weight),
-            closeness=lambda _: Closeness(0.3, 0.1, 0.2, 0.02, 0),
+            closeness=Closeness(0.3, 0.1, 0.2, 0.02),
             has_feedback=True,
         ),
     }

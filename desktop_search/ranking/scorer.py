@@ -32,6 +32,7 @@ class Scorer:
         """`documents` masks the live ones. `frequencies` gives those of the whole vocabulary."""
         self.document_count = int(np.count_nonzero(documents))
         self.average_length = float(np.sum(lengths, where=documents)) / max(1, self.document_count)
+        self.tie_order = tie_order
         self._board = Scoreboard(lengths.data, tie_order.data)
         self._frequencies = frequencies
 

@@ -30,6 +30,10 @@ class Kind(IntEnum):
     FOLDER = 14
 
 
+DATED_BY_EVENT = (Kind.EMAIL, Kind.IMAGE, Kind.TEXT)
+"""The other kinds state when they were created, which may be long before the work that is remembered."""
+
+
 class Unit(IntEnum):
     """What a place in a document is counted in. The numbers are stored in segments."""
 

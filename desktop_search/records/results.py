@@ -17,7 +17,7 @@ class Match(StrEnum):
 
 
 class Order(StrEnum):
-    """Newest first, from A to Z, largest first. Full matches stay ahead of near misses in every order."""
+    """Newest first, from A to Z, largest first. In these, full matches are always first."""
 
     RELEVANCE = "relevance"
     DATE = "date"
@@ -61,6 +61,13 @@ class Hit:
     size: int
     modified: float
     author: str
+    date: float | None = None
+    """When it was sent or taken, if it says."""
+    tags: tuple[str, ...] = ()
+    sender: str = ""
+    """Of the message that it is, or is attached to. Likewise `subject`."""
+    subject: str = ""
+    has_attachments: bool = False
     explanation: dict[str, float] | None = None
     """The parts that add up to `score`, when asked for."""
     copies: tuple[str, ...] = ()
@@ -69,6 +76,15 @@ class Hit:
     @property
     def name(self) -> str:
         return os.path.basename(self.path) if self.member is None else self.member.rpartition("/")[2]
+
+
+@dataclass(slots=True)
+class Interpretation:
+    """Some plain words of a query that also matched as a kind or a date."""
+
+    words: str
+    filter: str
+    """In the query language."""
 
 
 @dataclass(slots=True)
@@ -85,7 +101,21 @@ class Results:
     notices: list[str] = field(default_factory=list)
     """Sentences about the query, such as a filter's bad value."""
     has_bad_filter: bool = False
+    interpretations: list[Interpretation] = field(default_factory=list)
+    as_filters: str | None = None
+    """The query with those words replaced by their filters."""
     generation: int = 0
+
+
+class Relatives(NamedTuple):
+    """What a hit leads to."""
+
+    message: Hit | None
+    """The message that it is attached to."""
+    contents: list[Hit]
+    """A message's attachments, or the first folders and files in a folder."""
+    total: int
+    """How many it has in all."""
 
 
 class Facet(NamedTuple):

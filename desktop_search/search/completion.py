@@ -9,7 +9,8 @@ import numpy as np
 from desktop_search.analysis.folding import plain, written
 from desktop_search.analysis.tokens import encode
 from desktop_search.query.filters import FILTER_NAMES, PERIODS
-from desktop_search.query.parser import FIELDS, quoted
+from desktop_search.query.parser import quoted
+from desktop_search.query.tree import Scope
 from desktop_search.records.document import Kind
 from desktop_search.search.expansion import Expander
 from desktop_search.search.matchers import Matcher
@@ -39,7 +40,7 @@ def completions(expander: Expander, text: str, limit: int, matcher_of: Callable[
     keys = (
         []
         if key or len(word) < 2
-        else [f"{name}:" for name in (*FILTER_NAMES, *FIELDS) if name.startswith(spelling)]
+        else [f"{name}:" for name in (*FILTER_NAMES, *Scope) if name.startswith(spelling)]
     )
     quote = '"' * (text[start - 1 : start] == '"')
     matchers = {
@@ -78,9 +79,9 @@ def _values(snapshot: Snapshot, name: str) -> list[str]:
     if name == "type":
         return [
             Kind(snapshot.column("kind")[row]).name.lower()
-            for row in _commonest(snapshot.column("kind"), rows)
+            for row in _commonest(snapshot.column("kind"), np.flatnonzero(snapshot.findable))
         ]
-    return list(PERIODS if name == "modified" else _SIZES)
+    return list({"size": _SIZES, "has": ("attachment",)}.get(name, tuple(PERIODS)))
 
 
 def _folder_keys(snapshot: Snapshot) -> np.ndarray:

@@ -14,8 +14,8 @@ from desktop_search.search.matchers import Term
 from desktop_search.segments.terms import Keys, list_sizes
 from desktop_search.store.terms import Rule, TermReader
 
-PLAIN_FIELDS = 1 << Field.TEXT | 1 << Field.NAME | 1 << Field.TITLE
-"""Where a word with no `field:` is looked for."""
+PLAIN_FIELDS = 1 << Field.TEXT | 1 << Field.NAME | 1 << Field.TITLE | 1 << Field.CONTEXT
+"""Where a word with no scope is looked for."""
 REPEATING_FIELDS = 1 << Field.HEADING | 1 << Field.EMPHASIS | 1 << Field.OPENING
 WEIGHTED_FIELDS = PLAIN_FIELDS | REPEATING_FIELDS
 _TRANSLITERATIONS = (("ä", "ae"), ("ö", "oe"), ("ü", "ue"), ("å", "aa"), ("ø", "oe"))

@@ -10,13 +10,15 @@ from desktop_search.query.parser import quoted
 from desktop_search.records.document import Kind
 from desktop_search.records.results import Facet, Facets
 from desktop_search.search.filtering import filter_mask
+from desktop_search.store.family import Family
 from desktop_search.store.snapshot import Snapshot
 
 _PERIODS = {"Today": "today", "Past week": "week", "Past month": "month", "Past year": "year"}
 _MOST_FOLDERS = 8
 
 
-def count_facets(snapshot: Snapshot, mask: np.ndarray) -> Facets:
+def count_facets(family: Family, mask: np.ndarray) -> Facets:
+    snapshot = family.snapshot
     kinds = np.bincount(snapshot.column("kind")[mask], minlength=len(Kind)).tolist()
     types = [
         Facet("PDF" if kind is Kind.PDF else kind.name.title(), f"type:{kind.name.lower()}", kinds[kind])
@@ -26,14 +28,14 @@ def count_facets(snapshot: Snapshot, mask: np.ndarray) -> Facets:
         Facet(
             label,
             f"modified:{value}",
-            int(np.count_nonzero(mask & filter_mask(snapshot, parse_filter("modified", value)[0]))),
+            int(np.count_nonzero(mask & filter_mask(family, parse_filter("modified", value)[0]))),
         )
         for label, value in _PERIODS.items()
     ]
     return Facets(
         _largest(types),
         [facet for facet in dates if facet.matches],
-        _largest(_folders(snapshot, mask))[:_MOST_FOLDERS],
+        _largest(_folders(snapshot, mask & snapshot.documents))[:_MOST_FOLDERS],
     )
 
 

@@ -1,17 +1,22 @@
 """Turns document numbers into hits, and orders documents by something other than their score."""
 
+import math
+import re
 from bisect import bisect_right
 
 import numpy as np
 
 from desktop_search.loops.score import having_values
-from desktop_search.records.document import Kind, Unit
+from desktop_search.records.document import DATED_BY_EVENT, Kind, Unit
 from desktop_search.records.results import Hit, Match, Order, Snippet
-from desktop_search.segments.schema import sort_key
+from desktop_search.segments.schema import Role, sort_key
+from desktop_search.store.family import Family
 from desktop_search.store.snapshot import Snapshot
 
 _KINDS = tuple(Kind)
 _UNITS = tuple(Unit)
+_HAS_ATTACHMENTS = int(Role.HAS_ATTACHMENTS)
+_PASSING_FOLDER = re.compile(r"[/\\](?:downloads?|te?mp)(?=[/\\])", re.IGNORECASE)
 
 
 def tie_order(snapshot: Snapshot) -> np.ndarray:
@@ -22,31 +27,36 @@ def tie_order(snapshot: Snapshot) -> np.ndarray:
     return order
 
 
-def make_hits(snapshot: Snapshot, documents: list[int], scores: list[float], match: Match) -> list[Hit]:
-    kinds, units = snapshot.column("kind").data, snapshot.column("unit").data
+def make_hits(family: Family, documents: list[int], scores: list[float], match: Match) -> list[Hit]:
+    snapshot = family.snapshot
+    kinds, units, roles, dates = (snapshot.column(name).data for name in ("kind", "unit", "role", "date"))
     sizes, times = snapshot.sizes.data, snapshot.times.data
     segments, first_rows = snapshot.segments, snapshot.first_rows
     hits = []
     for document, score in zip(documents, scores, strict=True):
         index = bisect_right(first_rows, document) - 1
         path, details = segments[index].describe(document - first_rows[index])
-        name, member, title, author = details[:4]
-        title = title or (member.rpartition("/")[2] if member else name)
-        kind, unit = _KINDS[kinds[document]], _UNITS[units[document]]
+        member, kind, date = details.member, _KINDS[kinds[document]], dates[document]
+        has_event = (kind in DATED_BY_EVENT or details.sender) and date and not math.isnan(date)
         hits.append(
             Hit(
                 path,
                 member or None,
-                title,
+                details.title or (member.rpartition("/")[2] if member else details.name),
                 score,
                 match,
                 [],
                 None,
                 kind,
-                unit,
+                _UNITS[units[document]],
                 sizes[document],
-                times[document],
-                author,
+                family.times.item(document) if kind is Kind.FOLDER else times[document],
+                details.author,
+                date if has_event else None,
+                tuple(details.tags.split("\n")) if details.tags else (),
+                details.sender,
+                details.subject,
+                bool(roles[document] & _HAS_ATTACHMENTS),
             )
         )
     return hits
@@ -67,12 +77,13 @@ def page_names(snapshot: Snapshot, document: int) -> list[str]:
     return [name for names in parts if names for name in names.split("\f")]
 
 
-def first_in_order(snapshot: Snapshot, mask: np.ndarray, order: Order, limit: int) -> list[int]:
-    documents = np.flatnonzero(mask)
+def first_in_order(family: Family, mask: np.ndarray, order: Order, limit: int) -> list[int]:
+    snapshot, documents = family.snapshot, np.flatnonzero(mask)
     if order is Order.NAME:
         values = snapshot.column("name_order")[documents]
     else:
-        values = -(snapshot.times if order is Order.DATE else snapshot.sizes)[documents]
+        times = family.times if snapshot.folders[documents].any() else snapshot.times
+        values = -(times if order is Order.DATE else snapshot.sizes)[documents]
     if limit < len(documents):
         is_early = values <= np.partition(values, limit)[limit]
         documents, values = documents[is_early], values[is_early]
@@ -95,16 +106,24 @@ def without_copies(snapshot: Snapshot, documents: list[int]) -> list[int]:
     return list(firsts.values())
 
 
-def attach_copies(snapshot: Snapshot, mask: np.ndarray, documents: list[int], hits: list[Hit]) -> None:
+def copies_of(snapshot: Snapshot, mask: np.ndarray, documents: list[int]) -> list[list[tuple[int, str]]]:
+    """For each document, all those in the mask with its text, and their places. The one to show is first.
+
+    That is the document itself, unless another was filed with more care.
+    """
     digests = snapshot.digests.data
     copies: dict[int, list[int]] = {}
     wanted = {digests[document] for document in documents} - {0}
     for other in having_values(mask.data.cast("B"), digests, wanted):
         copies.setdefault(digests[other], []).append(other)
-    for document, hit in zip(documents, hits, strict=True):
-        places = [
-            snapshot.describe(other) for other in copies.get(digests[document], ()) if other != document
-        ]
-        hit.copies = tuple(
-            sorted(f"{path}/{details.member}" if details.member else path for path, details in places)
-        )
+    groups = []
+    for document in documents:
+        ranks = []
+        for other in copies.get(digests[document], [document]):
+            path, details = snapshot.describe(other)
+            place = f"{path}/{details.member}" if details.member else path
+            ranks.append(
+                (bool(details.member), len(_PASSING_FOLDER.findall(path)), other != document, place, other)
+            )
+        groups.append([(other, place) for *_, place, other in sorted(ranks)])
+    return groups

@@ -5,12 +5,14 @@ read only for the documents that are still possible once every bound has been ap
 """
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
+from desktop_search.loops.layout import TAG_BASE, Grade
 from desktop_search.loops.positions import follow, near
-from desktop_search.loops.score import holding_any
+from desktop_search.loops.score import count_cells, holding_any
 from desktop_search.store.terms import TermReader
 
 NO_SPANS = np.empty(0, np.uint64)
@@ -42,6 +44,15 @@ class Mask(Matcher):
         return self._mask
 
 
+class Census(NamedTuple):
+    """How common a word is. Folders do not count, so that they never change a file's score."""
+
+    documents: int
+    occurrences: int
+    folders: list[int]
+    """Those that have it in their name, if it is a `Term`."""
+
+
 class Placed(Matcher):
     """A matcher of something that stands at places in a document."""
 
@@ -57,6 +68,19 @@ class Placed(Matcher):
         spans = self.spans(rows)
         events: np.ndarray = spans & ~_WIDTH | np.minimum(spans & _WIDTH, 63) | np.uint64(label << 6)
         return events
+
+    def narrowed(self, fields: int) -> "Placed":
+        """The same, but perhaps quicker, for a caller that ignores the spans in other fields."""
+        return self
+
+    def by_grade(self) -> tuple["Placed", "Placed | None"]:
+        """The word as it was typed, and its other forms."""
+        return self, None
+
+    @cached_property
+    def census(self) -> Census:
+        occurrences, folders = count_cells(self.cells.data, self.reader.snapshot.folders.data.cast("B"))
+        return Census(len(self.cells) - len(folders), occurrences, folders)
 
     def match(self, within: np.ndarray) -> np.ndarray:
         if self.is_exact:
@@ -113,6 +137,21 @@ class Term(Placed):
 
     def events(self, rows: np.ndarray, label: int) -> np.ndarray:
         return self.reader.spans(self.selection, rows, label)
+
+    def narrowed(self, fields: int) -> "Term":
+        return self._keeping(fields >> ((self._marks & 127) - TAG_BASE >> 4) & 1 == 1)
+
+    def by_grade(self) -> tuple[Placed, Placed | None]:
+        is_typed = self._marks & int(Grade.TYPED) != 0
+        return (self, None) if is_typed.all() else (self._keeping(is_typed), self._keeping(~is_typed))
+
+    @property
+    def _marks(self) -> np.ndarray:
+        marks: np.ndarray = self.selection[::3].view(np.int64) >> 32
+        return marks
+
+    def _keeping(self, lists: np.ndarray) -> "Term":
+        return Term(self.reader, self.selection.reshape(-1, 3)[lists].reshape(-1), self.is_wide)
 
 
 class Edge(NamedTuple):
@@ -244,6 +283,8 @@ class AnyOf(Matcher):
         return mask
 
     def match(self, within: np.ndarray) -> np.ndarray:
+        if self.is_exact:
+            return super().match(within)
         undecided = within
         for child in self._children:
             undecided = undecided & ~child.match(undecided)

@@ -33,7 +33,7 @@ def meaningful_text(nodes: list[tree.Node]) -> str:
     for node in nodes:
         if isinstance(node, tree.All | tree.Either):
             pieces.append(meaningful_text(node.children))
-        elif isinstance(node, tree.Word | tree.Phrase) and node.field is None:
+        elif isinstance(node, tree.Word | tree.Phrase) and node.scope is None:
             pieces.append(node.text.rstrip("*"))
     return " ".join(filter(None, pieces))
 

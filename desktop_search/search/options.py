@@ -20,6 +20,8 @@ class Options:
     explain: bool = False
     fold_copies: bool = False
     near_misses: bool = True
+    folders: bool = True
+    """Whether a folder can be a hit of a query that does not have type:folder."""
     wants_meaning: bool = False
     """Whether the settings ask for `meaning`, which the caller must then supply."""
     meaning: QueryMeaning | None = None

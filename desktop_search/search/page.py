@@ -13,7 +13,7 @@ from desktop_search.search.plan import Plan
 from desktop_search.search.rank import Ranked, Ranker
 from desktop_search.search.snippets import Snippets
 from desktop_search.semantic.passages import LONGEST_WORDS
-from desktop_search.store.snapshot import Snapshot
+from desktop_search.store.family import Family
 
 
 class Tier(NamedTuple):
@@ -31,9 +31,10 @@ class Tier(NamedTuple):
 
 class Pager:
     def __init__(
-        self, snapshot: Snapshot, snippets: Snippets, tier: Tier, ranker: Ranker, options: Options
+        self, family: Family, snippets: Snippets, tier: Tier, ranker: Ranker, options: Options
     ) -> None:
-        self._snapshot = snapshot
+        self._family = family
+        self._snapshot = family.snapshot
         self._snippets = snippets
         self._tier = tier
         self._ranker = ranker
@@ -43,7 +44,13 @@ class Pager:
         """Some of the hits, and how many the tier lists. That count is exact unless it is past `end`."""
         ranked, listed = self._ranked(end)
         documents = ranked.documents[start:end]
-        hits = listing.make_hits(self._snapshot, documents, ranked.scores[start:end], self._tier.match)
+        groups = (
+            listing.copies_of(self._snapshot, self._tier.mask, documents) if self._options.fold_copies else []
+        )
+        documents = [group[0][0] for group in groups] or documents
+        hits = listing.make_hits(self._family, documents, ranked.scores[start:end], self._tier.match)
+        for hit, group in zip(hits, groups, strict=False):
+            hit.copies = tuple(sorted(place for _, place in group[1:]))
         if hits:
             self._describe(documents, hits)
         return hits, listed
@@ -63,13 +70,13 @@ class Pager:
         _, _, mask, size = self._tier
         if self._options.order is Order.RELEVANCE:
             return self._ranker.best(mask, size, min(count, size))
-        documents = listing.first_in_order(self._snapshot, mask, self._options.order, min(count, size))
+        documents = listing.first_in_order(self._family, mask, self._options.order, min(count, size))
         return Ranked(documents, self._ranker.scores_of(documents))
 
     def _describe(self, documents: list[int], hits: list[Hit]) -> None:
         plan, options = self._tier.plan, self._options
         if options.snippets:
-            snippets = self._snippets.make(documents, plan.shown, self._ranker.idf)
+            snippets = self._snippets.make(documents, plan.shown)
             for document, hit, snippet in zip(documents, hits, snippets, strict=True):
                 listing.attach_snippet(self._snapshot, document, hit, snippet)
         if self._tier.match is Match.PARTIAL:
@@ -79,8 +86,6 @@ class Pager:
         if options.explain:
             for hit, explanation in zip(hits, self._ranker.explain(documents), strict=True):
                 hit.explanation = explanation
-        if options.fold_copies:
-            listing.attach_copies(self._snapshot, self._tier.mask, documents, hits)
 
     def _say_what_is_missing(self, documents: list[int], hits: list[Hit]) -> None:
         within = np.zeros(self._snapshot.row_count, bool)
@@ -93,11 +98,11 @@ class Pager:
     def _label_by_meaning(self, meaning: Meaning, documents: list[int], hits: list[Hit]) -> None:
         """A hit that has none of the words that may be missing is there by its meaning alone."""
         plan = self._tier.plan
-        firm = [clause.matcher for clause in plan.clauses if not clause.may_be_missing]
-        firm_parts = [part for words in plan.shown if words.matcher in firm for _, part in words.parts]
         has_a_word = holding_any(
-            [word.cells for word, _ in plan.scored if word not in firm_parts], self._snapshot.row_count
+            [word.cells for word, _ in plan.scored if word not in plan.firm_words], self._snapshot.row_count
         )
+        for inherited in plan.inherited:
+            has_a_word |= inherited.mask
         for document, hit in zip(documents, hits, strict=True):
             if not has_a_word[document] and meaning.is_related(document):
                 hit.match, hit.missing = Match.MEANING, []

@@ -3,20 +3,29 @@
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from datetime import date
 from typing import NamedTuple
+
+import numpy as np
 
 from desktop_search.analysis.languages import stop_word_masks
 from desktop_search.query import tree
+from desktop_search.query.facts import Fact, FactFinder
+from desktop_search.query.filters import parse_filter
 from desktop_search.query.synonyms import synonym_key
+from desktop_search.records.document import Kind
+from desktop_search.search.context import Context, Inherited, fields_of
 from desktop_search.search.expansion import Expander
 from desktop_search.search.filtering import filter_mask
 from desktop_search.search.matchers import AllOf, AnyOf, Mask, Matcher, Placed, Without
 from desktop_search.search.meaning import Meaning
 from desktop_search.search.stop_words import is_stop_word, stop_languages
 from desktop_search.search.words import WordBuilder, Words
+from desktop_search.store.family import Family
 
 _SYNONYM_WEIGHT = 0.4
 _LONGEST_SYNONYM = 4
+_HASHTAG = re.compile(r"#[^\W\d_]")
 _DIGIT_GROUP = re.compile(r"[(+]*(?:[A-Z]{2})?\d[\d()./-]*")
 
 
@@ -39,6 +48,14 @@ class Scored(NamedTuple):
     weight: float = 1.0
 
 
+class MetFact(NamedTuple):
+    """A kind or a date that some words of the query stand for, and that some document has."""
+
+    fact: Fact
+    mask: np.ndarray
+    words: list[Placed]
+
+
 @dataclass
 class Plan:
     query: tree.Query
@@ -47,6 +64,14 @@ class Plan:
     sequence: list[tuple[Placed, bool]] = field(default_factory=list)
     """The query's words in order, and whether each is a stop word."""
     shown: list[Words] = field(default_factory=list)
+    firm_words: set[Placed] = field(default_factory=set)
+    """The scored words that a near miss must have too."""
+    inherited: list[Inherited] = field(default_factory=list)
+    facts: list[MetFact] = field(default_factory=list)
+    asks_for_folders: bool = False
+    """Whether it has type:folder."""
+    is_exclusion: bool = False
+    """Excluded words count only where they are a document's own."""
     meaning: Meaning | None = None
 
 
@@ -63,7 +88,12 @@ class Planner:
         fields: int,
         synonyms: Mapping[str, list[str]],
         resemble: Resemble,
+        family: Family,
+        fact_finder: FactFinder,
     ) -> None:
+        self._family = family
+        self._context = Context(family)
+        self._fact_finder = fact_finder
         self._expander = expander
         self._snapshot = expander.reader.snapshot
         self._builder = builder
@@ -73,6 +103,11 @@ class Planner:
 
     def plan(self, query: tree.Query) -> Plan:
         plan, nodes = Plan(query), query.clauses
+        for fact in () if query.is_pasted else self._fact_finder.facts(nodes, date.today()):
+            filters = parse_filter(*fact.filter.split(":"))
+            mask = np.logical_or.reduce([filter_mask(self._family, part) for part in filters])
+            if (mask := mask & self._snapshot.findable).any():
+                plan.facts.append(MetFact(fact, mask, []))
         languages = 0
         if len(nodes) > 1:
             languages = stop_languages(nodes, self._expander.common_languages, self._expander.languages)
@@ -100,7 +135,7 @@ class Planner:
         """How many words from `first` on can be written otherwise, as a synonym or one number, and how."""
         run: list[tree.Word] = []
         for node in nodes[first : first + 9]:
-            if not isinstance(node, tree.Word) or node.field is not None:
+            if not isinstance(node, tree.Word) or node.scope is not None:
                 break
             run.append(node)
             if not self._synonyms and not _DIGIT_GROUP.fullmatch(node.text):
@@ -136,10 +171,13 @@ class Planner:
         """None for a node with nothing to find in it."""
         if isinstance(node, tree.Word | tree.Phrase | tree.Wildcard):
             words = self._words(node)
-            return self._note(words, plan, languages, is_in_sequence=True) if words else None
+            if not words:
+                return None
+            self._note(words, plan, languages, is_in_sequence=True)
+            return self._in_context(node, words, plan)
         if isinstance(node, tree.Not):
-            child = self._matcher(node.child, Plan(plan.query), 0)
-            return child and Without(child, self._snapshot.documents)
+            child = self._matcher(node.child, Plan(plan.query, is_exclusion=True), 0)
+            return child and Without(child, self._snapshot.findable)
         if isinstance(node, tree.All | tree.Either):
             mark = len(plan.sequence)
             children = [
@@ -153,22 +191,41 @@ class Planner:
             plan.scored += scored
             plan.shown += [Words(word, []) for word, _ in scored]
             return matcher
-        mask = filter_mask(self._snapshot, node)
+        mask = filter_mask(self._family, node)
+        plan.asks_for_folders |= isinstance(node, tree.OfKind) and Kind.FOLDER in node.kinds
         if isinstance(node, tree.InFolder) and not mask.any():
-            plan.query.notices.append(
-                f"No indexed folder is named “{node.value}”. in: takes a folder's whole name."
-            )
+            plan.query.notices.append(f"No indexed folder has “{node.value}” as whole words of its name.")
         return Mask(mask)
 
+    def _in_context(self, node: tree.Word | tree.Phrase | tree.Wildcard, words: Words, plan: Plan) -> Matcher:
+        """Every way to meet a word. Most have only their own matcher."""
+        if not _is_loose(node):
+            plan.firm_words.update(part for _, part in words.parts)
+        if node.scope is not None:
+            return self._context.scoped(words.matcher, node.scope)
+        if isinstance(node, tree.Word) and _HASHTAG.match(node.text) and not plan.query.is_pasted:
+            return self._context.hashtag(words.matcher)
+        if isinstance(node, tree.Phrase) or plan.is_exclusion:
+            return words.matcher
+        masks = []
+        if inherited := self._context.inherited(words.matcher):
+            plan.inherited.append(inherited)
+            masks.append(inherited.mask)
+        for met in plan.facts:
+            if any(word is node for word in met.fact.words):
+                met.words.extend(part for _, part in words.parts)
+                masks.append(met.mask)
+        return AnyOf([*map(Mask, masks), words.matcher]) if masks else words.matcher
+
     def _words(self, node: tree.Word | tree.Phrase | tree.Wildcard) -> Words | None:
-        fields = self._fields if node.field is None else 1 << node.field
+        fields = self._fields if node.scope is None else fields_of(node.scope)
         if isinstance(node, tree.Word):
             return self._builder.word(node.text, fields, node.is_prefix)
         if isinstance(node, tree.Wildcard):
             return self._builder.wildcard(node.text, fields)
         if node.slack is None:
             return self._builder.phrase(node.text, fields, node.is_prefix)
-        return self._builder.near(node.text, fields, node.slack)
+        return self._builder.near(node.text, fields, node.slack, node.is_prefix)
 
     def _note(
         self, words: Words, plan: Plan, languages: int = 0, weight: float = 1.0, is_in_sequence: bool = False
@@ -195,7 +252,7 @@ def _asks_for_words(node: tree.Node) -> bool:
 def _is_loose(node: tree.Node) -> bool:
     if isinstance(node, tree.All | tree.Either):
         return all(map(_is_loose, node.children))
-    return isinstance(node, tree.Word | tree.Wildcard) and node.field is None
+    return isinstance(node, tree.Word | tree.Wildcard) and node.scope is None
 
 
 def _label(node: tree.Node) -> str:

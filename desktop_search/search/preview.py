@@ -1,18 +1,16 @@
 """A document's stored text with every match in it, a section at a time, so that its length never matters."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
 from desktop_search.analysis.tokens import new_scanner
 from desktop_search.loops.layout import POSITION_MASK, TEXT_POSITIONS
-from desktop_search.loops.positions import best_passages
 from desktop_search.records.document import Unit
 from desktop_search.records.results import PreviewSection
 from desktop_search.search.hits import page_names
-from desktop_search.search.matchers import Placed
-from desktop_search.search.snippets import PASSAGE_WORDS, character_ranges, shown_events
+from desktop_search.search.snippets import best_passages, character_ranges, shown_events
 from desktop_search.search.words import Words
 from desktop_search.store.snapshot import Snapshot
 from desktop_search.store.text import TextReader
@@ -24,9 +22,7 @@ Box = tuple[float, float, float, float]
 class Preview:
     """It keeps its generation open until it is dropped. One thread at a time."""
 
-    def __init__(
-        self, snapshot: Snapshot, document: int, shown: Sequence[Words], idf: Callable[[Placed], float]
-    ) -> None:
+    def __init__(self, snapshot: Snapshot, document: int, shown: Sequence[Words]) -> None:
         self.unit = Unit(snapshot.column("unit")[document])
         self.page_names = page_names(snapshot, document)
         self.problem = next(
@@ -38,13 +34,13 @@ class Preview:
         self._boxes = self._text.boxes(document)
         self._positions = [block.position for block in self._blocks]
 
-        events, weights = shown_events(shown, snapshot.rows_of(np.array([document], np.uint32)), idf)
+        events, rarities = shown_events(shown, snapshot.rows_of(np.array([document], np.uint32)))
         events = events[events >> np.uint64(12) & np.uint64(POSITION_MASK) < TEXT_POSITIONS]
         starts = (events >> np.uint64(12) & np.uint64(POSITION_MASK)).astype(np.int64)
         ends = np.maximum.accumulate(starts + (events & np.uint64(63)).astype(np.int64))
         is_new = starts >= np.append(0, ends)[:-1]  # matches that overlap count as one
         self._starts, self._ends = starts[is_new], ends[np.roll(is_new, -1)]
-        best = best_passages(events.data, weights.data, PASSAGE_WORDS, 0).get(document)
+        best = best_passages(events, rarities, 0).get(document)
         self.best_match = max(0, int(self._starts.searchsorted(best[0], "right")) - 1) if best else None
         """The match that the hit's snippet shows. Matches are numbered from 0, in order."""
 

@@ -4,23 +4,21 @@ from typing import NamedTuple
 
 import numpy as np
 
-from desktop_search.loops.layout import TAG_BASE, Field
-from desktop_search.loops.positions import closeness
-from desktop_search.ranking.recipes import Closeness, Parameters, Recipe
+from desktop_search.loops.layout import Field
+from desktop_search.loops.score import Scoreboard
+from desktop_search.ranking.recipes import Parameters, Recipe
 from desktop_search.ranking.scorer import Scorer, Weighted
-from desktop_search.search.matchers import Placed, Term, sorted_events
+from desktop_search.search.matchers import Term
 from desktop_search.search.plan import Plan, Scored
-from desktop_search.store.terms import Rule, TermReader
+from desktop_search.search.proximity import Proximity
+from desktop_search.search.weights import Weights
+from desktop_search.store.terms import TermReader
 
-CANDIDATES = 200
+CANDIDATES = 400
 """How many of the best get the bonuses that need positions."""
-_REMEMBERED_WORDS = range(3, 7)
-_REMEMBERED_CANDIDATES = 600
-"""A remembered stretch is often in a long file, which its words alone rank low."""
-_BONUSES = (*(name.replace("_", " ") for name in Closeness._fields), "meaning")
-_MOST_WORDS = 32
-_STOP_WORD_WEIGHT = 0.5
-_SENTENCE_BREAKS = (Rule(bytes([0, 0, TAG_BASE])),)
+_LEADING_FOLDERS = 3
+_OTHER_FOLDERS_SHARE = 0.1
+"""A name such as Invoices recurs in every project, and those folders must not bury the files."""
 
 
 class Ranked(NamedTuple):
@@ -34,110 +32,146 @@ class Ranker:
     def __init__(
         self, reader: TermReader, scorer: Scorer, recipe: Recipe, parameters: Parameters, plan: Plan
     ) -> None:
-        self._reader = reader
+        self._snapshot = reader.snapshot
         self._scorer = scorer
         self._recipe = recipe
         self._parameters = parameters
-        self._idfs: dict[Placed, float] = {}
-        self._words = self._weighted(plan.scored)
-        # Something that starts with s stands next to every word, so where it stands says nothing.
-        sequence = [entry for entry in plan.sequence if not (isinstance(entry[0], Term) and entry[0].is_wide)]
-        self._sequence = sequence if recipe.closeness and len(sequence) > 1 else []
+        self._plan = plan
+        self._weights = Weights(scorer, recipe, parameters, plan)
+        self._words = self._weights.of_words(plan.scored)
         self._feedback: list[Weighted] = []
-        self._meaning = plan.meaning
-        self._reranked = (np.empty(0, np.uint32), np.empty((0, 0)))
-
-    def idf(self, word: Placed) -> float:
-        if (idf := self._idfs.get(word)) is None:
-            idf = self._idfs[word] = self._scorer.idf(self._recipe, self._parameters, word.cells)
-        return idf
+        # Something that starts with s stands next to every word, so where it stands says nothing.
+        sequence = [
+            (word, is_stop)
+            for word, is_stop in plan.sequence
+            if not (isinstance(word, Term) and word.is_wide) and not self._weights.is_fact(word)
+        ]
+        has_proximity = (recipe.closeness or recipe.stretch) and len(sequence) > 1
+        self._proximity = Proximity(reader, sequence) if has_proximity else None
+        self._bonuses: list[tuple[str, np.ndarray, np.ndarray]] = []
+        """The name of a part of the score, some rows, and what each of them earned. The latest counts."""
+        self._reranked: list[tuple[np.ndarray, Ranked]] = []
+        self.is_stretch_found = False
+        """Whether the best document of the latest ranking has all the words in one stretch."""
 
     def expand(self, feedback: list[Scored], query_share: float) -> None:
         """RM3: the query's own words keep `query_share` of their weight, and the feedback gets the rest."""
         total = len(self._words) * (1 - query_share) / (sum(weight for _, weight in feedback) or 1)
         self._words = [Weighted(cells, weight * query_share) for cells, weight in self._words]
-        self._feedback = self._weighted([Scored(word, weight * total) for word, weight in feedback])
+        self._feedback = self._weights.of_words([Scored(word, weight * total) for word, weight in feedback])
+        self._reranked.clear()
 
     def best(self, mask: np.ndarray, count: int, limit: int) -> Ranked:
-        """`count` is the number of documents in `mask`."""
-        board = self._scorer.score(
-            self._recipe, self._parameters, self._words + self._feedback, mask.data.cast("B")
-        )
+        """`count` is the number of documents and folders in `mask`."""
+        for ranked_mask, (documents, scores) in self._reranked:
+            if ranked_mask is mask and limit <= len(documents):
+                return Ranked(documents[:limit], scores[:limit])
+        board = self._board(mask)
         if board.count() < count:
             board.enter(np.flatnonzero(mask).astype(np.uint32).data)
-        if not self._sequence and not self._meaning:
-            return Ranked(*board.best(limit))
-        depth = _REMEMBERED_CANDIDATES if len(self._sequence) in _REMEMBERED_WORDS else CANDIDATES
-        documents, scores = board.best(max(limit, depth))
-        top, rest = (
-            documents[:depth],
-            list(zip(documents[depth:], scores[depth:], strict=True)),
+        named = self._weigh_folders(board, mask)
+        is_reranked = self._proximity or self._plan.meaning
+        ranked = self._rerank(board, mask, limit) if is_reranked else Ranked(*board.best(limit))
+        if named:
+            ranked = self._led_by(named, board.scores_of(named), ranked)
+        if is_reranked:
+            self._reranked.append((mask, ranked))
+        return Ranked(ranked.documents[:limit], ranked.scores[:limit])
+
+    def scores_of(self, documents: list[int]) -> list[float]:
+        """Without the bonuses that need positions."""
+        return self._board(self._mask_of(documents)).scores_of(documents)
+
+    def explain(self, documents: list[int]) -> list[dict[str, float]]:
+        """The scores of documents that have been ranked, as parts that add up."""
+        mask = self._mask_of(documents)
+        explanations: dict[int, dict[str, float]] = {document: {} for document in documents}
+        parts = [("words", self._words, Field.TEXT), ("feedback", self._feedback, None)]
+        parts[1:1] = [(place.name.lower(), self._words, place) for place in self._recipe.field_bonuses]
+        for name, words, place in parts:
+            table = self._recipe.flag_table_of(place)
+            board = self._scorer.score(self._recipe, self._parameters, words, mask.data.cast("B"), table)
+            for document, score in zip(documents, board.scores_of(documents), strict=True):
+                explanations[document][name] = score
+        for name, rows, scores in self._weights.of_context(mask):
+            for row, score in zip(rows.tolist(), scores.tolist(), strict=True):
+                explanations[row][name] = explanations[row].get(name, 0) + score
+        for name, rows, scores in self._bonuses:
+            for row, score in zip(rows[mask[rows]].tolist(), scores[mask[rows]].tolist(), strict=True):
+                explanations[row][name] = score
+        return [
+            {name: value for name, value in explanations[document].items() if value or name == "words"}
+            for document in documents
+        ]
+
+    def _mask_of(self, documents: list[int]) -> np.ndarray:
+        mask = np.zeros(self._snapshot.row_count, bool)
+        mask[documents] = True
+        return mask
+
+    def _board(self, mask: np.ndarray) -> Scoreboard:
+        words = self._words + self._feedback
+        board = self._scorer.score(self._recipe, self._parameters, words, mask.data.cast("B"))
+        for _, rows, scores in self._weights.of_context(mask):
+            board.add_scores(rows.astype(np.uint32).data, scores.data)
+        return board
+
+    def _weigh_folders(self, board: Scoreboard, mask: np.ndarray) -> list[int]:
+        """Leaves their scores to the best few folders, and returns those of them that the query names."""
+        words = [word for word in dict(self._plan.scored) if word.census.folders]
+        if not words or self._plan.asks_for_folders or not self._recipe.uses_context:
+            return []
+        folders, met = np.unique(np.concatenate([word.census.folders for word in words]), return_counts=True)
+        folders, met = folders[mask[folders]].astype(np.uint32), met[mask[folders]]
+        scores = np.array(board.scores_of(folders.tolist()))
+        order = np.lexsort((self._scorer.tie_order[folders], -scores))
+        leading, others = order[:_LEADING_FOLDERS], order[_LEADING_FOLDERS:]
+        if not any(fact.mask[folders].any() for fact in self._plan.facts):
+            losses = scores[others] * (_OTHER_FOLDERS_SHARE - 1)
+            board.add_scores(folders[others].data, losses.data)
+            self._bonuses.append(("folder", folders[others], losses))
+        if any(isinstance(word, Term) and word.is_wide for word in words):
+            return []
+        named: list[int] = folders[
+            leading[2 * met[leading] >= self._snapshot.lengths[folders[leading]]]
+        ].tolist()
+        return named
+
+    def _led_by(self, folders: list[int], own_scores: list[float], ranked: Ranked) -> Ranked:
+        """The folders go first, and gain the best score so that scores still fall down the list."""
+        rest = [entry for entry in zip(*ranked, strict=True) if entry[0] not in folders]
+        gain, rows = ranked.scores[0], np.array(folders)
+        self._bonuses.append(("folder", rows, np.full(len(rows), gain)))
+        return Ranked(
+            folders + [document for document, _ in rest],
+            [gain + score for score in own_scores] + [score for _, score in rest],
         )
-        if self._meaning and count > depth:
-            promoted = set(self._meaning.related(mask, mask).tolist()).difference(top)
-            top, rest = top + sorted(promoted), [entry for entry in rest if entry[0] not in promoted]
-        candidates, totals = np.array(top, np.uint32), np.array(board.scores_of(top))
-        bonuses = np.zeros((len(top), len(_BONUSES)))
-        if self._sequence:
-            bonuses[:, :-1] = self._closeness(candidates)
-        if self._meaning:
-            bonuses[:, -1] = self._meaning.bonuses(candidates, totals + bonuses.sum(axis=1))
-        self._reranked = (candidates, bonuses)
-        totals += bonuses.sum(axis=1)
-        order = np.argsort(-totals, kind="stable")[:limit]
-        rest = rest[: limit - len(order)]
+
+    def _rerank(self, board: Scoreboard, mask: np.ndarray, limit: int) -> Ranked:
+        meaning, (documents, scores) = self._plan.meaning, board.best(max(limit, CANDIDATES))
+        top, rest = (
+            documents[:CANDIDATES],
+            list(zip(documents[CANDIDATES:], scores[CANDIDATES:], strict=True)),
+        )
+        if meaning and board.count() > CANDIDATES:
+            related = set(meaning.related(mask, mask).tolist()).difference(top)
+            top, rest = top + sorted(related), [entry for entry in rest if entry[0] not in related]
+        candidates = np.sort(np.array(top, np.uint32))
+        totals, is_whole = np.array(board.scores_of(candidates.tolist())), np.zeros(len(top), bool)
+        parts: dict[str, np.ndarray] = {}
+        if self._proximity and self._recipe.stretch:
+            parts, is_whole = self._proximity.stretches(self._recipe.stretch, candidates)
+        elif self._proximity and self._recipe.closeness:
+            parts, is_whole = self._proximity.closeness(self._recipe.closeness, self._weights.idf, candidates)
+        if meaning:
+            parts["meaning"] = meaning.bonuses(candidates, sum(parts.values(), totals))
+        for name, bonuses in parts.items():
+            earned = bonuses * self._snapshot.documents[candidates]  # folders have rules of their own
+            self._bonuses.append((name, candidates, earned))
+            totals += earned
+        order = np.lexsort((self._scorer.tie_order[candidates], -totals))
+        self.is_stretch_found = bool(is_whole[order[:1]].any())
         return Ranked(
             candidates[order].tolist() + [entry[0] for entry in rest],
             totals[order].tolist() + [entry[1] for entry in rest],
         )
-
-    def scores_of(self, documents: list[int]) -> list[float]:
-        """Without the bonuses that need positions."""
-        return self._part(documents, self._words + self._feedback, None)
-
-    def explain(self, documents: list[int]) -> list[dict[str, float]]:
-        """The scores of documents that have been ranked, as parts that add up."""
-        parts = {"words": self._part(documents, self._words, Field.TEXT)}
-        for place in self._recipe.field_bonuses:
-            parts[place.name.lower()] = self._part(documents, self._words, place)
-        parts["feedback"] = self._part(documents, self._feedback, None)
-        bonuses = dict(zip(self._reranked[0].tolist(), self._reranked[1].tolist(), strict=True))
-        explanations = []
-        for index, document in enumerate(documents):
-            values = {name: scores[index] for name, scores in parts.items()}
-            values.update(zip(_BONUSES, bonuses.get(document, ()), strict=False))
-            explanations.append({name: value for name, value in values.items() if value or name == "words"})
-        return explanations
-
-    def _weighted(self, scored: list[Scored]) -> list[Weighted]:
-        weights: dict[Placed, float] = {}
-        for word, weight in scored:
-            weights[word] = weights.get(word, 0) + weight
-        return [Weighted(word.cells, weight * self.idf(word)) for word, weight in weights.items()]
-
-    def _part(self, documents: list[int], words: list[Weighted], part: Field | None) -> list[float]:
-        mask = np.zeros(self._reader.snapshot.row_count, np.uint8)
-        mask[documents] = 1
-        table = self._recipe.flag_table_of(part)
-        return self._scorer.score(self._recipe, self._parameters, words, mask.data, table).scores_of(
-            documents
-        )
-
-    def _closeness(self, documents: np.ndarray) -> np.ndarray:
-        assert self._recipe.closeness
-        words = [(word, _STOP_WORD_WEIGHT if is_stop else self.idf(word)) for word, is_stop in self._sequence]
-        bonus_weights = self._recipe.closeness(len(words))
-        if len(words) > _MOST_WORDS:  # of a pasted paragraph, the rarest words say enough
-            rarest = sorted(range(len(words)), key=lambda index: -words[index][1])[:_MOST_WORDS]
-            words = [words[index] for index in sorted(rarest)]
-        ascending = np.sort(documents)
-        rows = self._reader.snapshot.rows_of(ascending)
-        runs = [word.events(rows, len(words) - index) for index, (word, _) in enumerate(words)]
-        runs.append(self._reader.spans(self._reader.select(_SENTENCE_BREAKS, 1 << Field.TEXT), rows))
-        weights = np.array([0, *(weight for _, weight in reversed(words))], np.float64)
-        sums = closeness(sorted_events(runs).data, ascending.data, weights.data)
-        # A remembered stretch is likelier to come from a file where such stretches are dense.
-        lengths = self._reader.snapshot.lengths[ascending] / self._scorer.average_length
-        sums[:, -1] = weights.sum() * np.log1p(10 * sums[:, -1] / np.sqrt(lengths + 0.3))
-        bonuses: np.ndarray = sums[ascending.searchsorted(documents)] * bonus_weights
-        return bonuses

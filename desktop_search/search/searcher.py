@@ -2,17 +2,19 @@
 
 import os
 import string
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 import numpy as np
 
 from desktop_search.analysis.forms import WordForms
 from desktop_search.loops.scan import Scanner
 from desktop_search.loops.score import holding_any
+from desktop_search.query.facts import FactFinder, with_filters
 from desktop_search.query.parser import PASTED_WORDS, parse, parse_plain
 from desktop_search.query.tree import Not, Phrase, Query, is_filter
+from desktop_search.query.vocabulary import ENGLISH
 from desktop_search.ranking.scorer import Scorer
-from desktop_search.records.results import Match, Results
+from desktop_search.records.results import Interpretation, Match, Results
 from desktop_search.search import hits as listing
 from desktop_search.search.expansion import PLAIN_FIELDS, WEIGHTED_FIELDS, Expander
 from desktop_search.search.feedback import telling_words
@@ -21,11 +23,13 @@ from desktop_search.search.meaning import Meaning
 from desktop_search.search.options import Options
 from desktop_search.search.page import Pager, Tier
 from desktop_search.search.plan import Clause, Plan, Planner, Scored
+from desktop_search.search.promotion import outscoring
 from desktop_search.search.rank import Ranker
 from desktop_search.search.snippets import Snippets
 from desktop_search.search.spelling import corrected
 from desktop_search.search.words import WordBuilder
 from desktop_search.semantic.nearest import VectorIndex
+from desktop_search.store.family import Family
 from desktop_search.store.snapshot import Snapshot
 from desktop_search.store.terms import TermReader
 
@@ -45,37 +49,31 @@ class Searcher:
         self._vector_indexes: dict[str, VectorIndex | None] = {}
         self.snippets = Snippets(snapshot, scanner)
         reader = self._reader = TermReader(snapshot)
+        self.family = Family(snapshot)
+        self._fact_finder = FactFinder(ENGLISH)
         self.expander = Expander(reader, forms)
         ties = listing.tie_order(snapshot)
         self._scorer = Scorer(snapshot.lengths, snapshot.documents, ties, reader.document_frequencies)
 
     def search(self, query: Query, options: Options) -> Results:
         query = self._as_meant(query, options)
-        results = Results(
-            notices=query.notices,
-            has_bad_filter=query.has_bad_filter,
-            generation=self.snapshot.manifest.generation,
-        )
+        tiers = self.tiers(query, options)
+        full = next(tiers)
+        results = self._summary(query, full)
         skipped = options.offset
-        for tier in self.tiers(query, options):
-            if tier.match is Match.FULL:
-                results.total = tier.size
-                results.outside_filters = 0 if tier.size else self._count_without_filters(tier.plan)
-            elif tier.plan.query is not query and tier.size:
+        for tier, ranker in self._listing(full, tiers if options.near_misses else (), options):
+            if tier.plan is not full.plan:
                 results.corrected = tier.plan.query.text
             room = options.limit - len(results.hits)
-            if tier.size:
-                pager = Pager(self.snapshot, self.snippets, tier, self.ranker(tier.plan, options), options)
-                hits, listed = pager.page(skipped, skipped + room)
-                results.hits += hits
-                results.has_more = listed > skipped + room
-                skipped = max(0, skipped - listed)
-            if results.has_more or not options.near_misses:
+            hits, listed = Pager(self.family, self.snippets, tier, ranker, options).page(
+                skipped, skipped + room
+            )
+            results.hits += hits
+            results.has_more = listed > skipped + room
+            skipped = max(0, skipped - listed)
+            if results.has_more:
                 break
-        if not results.total:
-            offline = [path for path, record in self.snapshot.manifest.folders.items() if record.is_hidden]
-            results.notices += [f"{path} is offline, so its files were not searched." for path in offline]
-        results.notices = list(dict.fromkeys(results.notices))
+        results.notices = list(dict.fromkeys(query.notices + results.notices))
         return results
 
     def tiers(self, query: Query, options: Options) -> Iterator[Tier]:
@@ -84,19 +82,24 @@ class Searcher:
         plan = planner.plan(self._as_meant(query, options))
         if options.meaning and options.meaning.vector is not None and (index := self._vector_index(options)):
             plan.meaning = plan.meaning or Meaning(index, options.meaning.vector)
-        yield (full := Tier.of(Match.FULL, plan, self._meeting(plan.clauses, self.snapshot.documents)))
+        full = Tier.of(Match.FULL, plan, self._meeting(plan.clauses, self._eligible(plan, options)))
+        if full.size:  # a reading that fits no full match must not disturb the ranking of the words
+            plan.facts = [met for met in plan.facts if (met.mask & full.mask).any()]
+        yield full
         unlisted = self.snapshot.documents & ~full.mask
         if mended := corrected(plan, self.expander, full.size > 0, options.meaning and options.meaning.knows):
             mended_plan = planner.plan(mended)
+            within = self._eligible(mended_plan, options) & ~full.mask
             yield (
-                spelling := Tier.of(Match.SPELLING, mended_plan, self._meeting(mended_plan.clauses, unlisted))
+                spelling := Tier.of(Match.SPELLING, mended_plan, self._meeting(mended_plan.clauses, within))
             )
             unlisted &= ~spelling.mask
             if any(clause.may_be_missing and not clause.matcher.bound().any() for clause in plan.clauses):
                 plan = mended_plan  # a word that no file has cannot help to rank the rest
         if (len(plan.scored) > 1 or plan.meaning) and any(clause.may_be_missing for clause in plan.clauses):
             firm = AllOf([clause.matcher for clause in plan.clauses if not clause.may_be_missing])
-            mask = firm.match(unlisted & self._holding_any(plan.scored))
+            holders = [self._holding_any(plan.scored), *(inherited.mask for inherited in plan.inherited)]
+            mask = firm.match(unlisted & np.logical_or.reduce(holders))
             if plan.meaning:
                 mask[plan.meaning.related(unlisted, firm.match(self.snapshot.documents))] = True
             yield Tier.of(Match.PARTIAL, plan, mask)
@@ -120,9 +123,49 @@ class Searcher:
     def ranker(self, plan: Plan, options: Options) -> Ranker:
         ranker = Ranker(self._reader, self._scorer, options.recipe, options.parameters, plan)
         if options.recipe.has_feedback and plan.scored:
-            top = ranker.best(self._holding_any(plan.scored), 0, _FEEDBACK_DOCUMENTS)
+            top = ranker.best(
+                self._holding_any(plan.scored) & self.snapshot.documents, 0, _FEEDBACK_DOCUMENTS
+            )
             ranker.expand(self._telling(list(zip(*top, strict=True)), _FEEDBACK_WORDS), _QUERY_SHARE)
         return ranker
+
+    def _summary(self, query: Query, full: Tier) -> Results:
+        manifest = self.snapshot.manifest
+        results = Results(full.size, has_bad_filter=query.has_bad_filter, generation=manifest.generation)
+        if not full.size:
+            results.outside_filters = self._count_without_filters(full.plan)
+            offline = [path for path, record in manifest.folders.items() if record.is_hidden]
+            results.notices = [f"{path} is offline, so its files were not searched." for path in offline]
+        elif facts := [met.fact for met in full.plan.facts]:
+            results.interpretations = [Interpretation(fact.text, fact.filter) for fact in facts]
+            results.as_filters = with_filters(query.text, facts)
+        return results
+
+    def _listing(self, full: Tier, others: Iterable[Tier], options: Options) -> Iterator[tuple[Tier, Ranker]]:
+        """The tiers that are not empty, in the order in which they are listed."""
+        promoted = None
+        if full.size:
+            ranker = self.ranker(full.plan, options)
+            if promoted := outscoring(full, ranker, self.snapshot.documents, options):
+                yield promoted, ranker
+            yield full, ranker
+        for other in others:
+            tier = Tier.of(other.match, other.plan, other.mask & ~promoted.mask) if promoted else other
+            if tier.size:
+                yield tier, self.ranker(tier.plan, options)
+
+    def _eligible(self, plan: Plan, options: Options) -> np.ndarray:
+        """The documents, and the folders that the query asks for or has a word of in their own name."""
+        snapshot = self.snapshot
+        if plan.asks_for_folders:
+            return snapshot.findable
+        named = [row for word in dict(plan.scored) for row in word.census.folders] if options.folders else []
+        is_asked = options.folders and any((met.mask & snapshot.folders).any() for met in plan.facts)
+        if is_asked or not named:
+            return snapshot.findable if is_asked else snapshot.documents
+        eligible = snapshot.documents.copy()
+        eligible[named] = True
+        return eligible
 
     def _as_meant(self, query: Query, options: Options) -> Query:
         """A query such as `cannot find -lssl` that a file holds to the letter was pasted, and excludes
@@ -137,7 +180,7 @@ class Searcher:
         documents = np.flatnonzero(self._meeting(plan.clauses, self.snapshot.documents))[
             :_PASTE_CHECKS
         ].tolist()
-        snippets = self.snippets.make(documents, plan.shown, lambda word: 1) if documents else []
+        snippets = self.snippets.make(documents, plan.shown) if documents else []
         if not any(
             " ".join(chunks).rstrip(string.punctuation) in " ".join(snippet.text.split())
             for snippet in snippets
@@ -159,6 +202,8 @@ class Searcher:
             fields,
             options.synonyms,
             lambda path: self._resembling(path, query.notices, options),
+            self.family,
+            self._fact_finder,
         )
 
     def _meeting(self, clauses: list[Clause], within: np.ndarray) -> np.ndarray:

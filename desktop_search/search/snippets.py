@@ -1,20 +1,25 @@
 """Finds the best passage of each hit, and where its matches lie in the file's own characters."""
 
+import math
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
-from desktop_search.loops.layout import MAX_LABEL, POSITION_MASK, TEXT_POSITIONS
-from desktop_search.loops.positions import best_passages
+from desktop_search.analysis.tokens import encode
+from desktop_search.loops.layout import MAX_LABEL, POSITION_MASK, TEXT_POSITIONS, Field, Zone, field_position
 from desktop_search.loops.scan import Scanner
+from desktop_search.loops.stretches import PassageFinder
+from desktop_search.ranking.stretch import REACH
 from desktop_search.records.results import Snippet
-from desktop_search.search.matchers import Placed, sorted_events
+from desktop_search.search.matchers import sorted_events
+from desktop_search.search.weights import rarity
 from desktop_search.search.words import Words
 from desktop_search.store.snapshot import Snapshot
 from desktop_search.store.text import TextReader
 
-PASSAGE_WORDS = 20
+_WIDTHS = (20, REACH)
+"""Of a passage that fits in a snippet, and of a whole stretch."""
 _SNIPPET_WORDS = 28
 _LEAD_WORDS = 6
 _FEWEST_WORDS = 3
@@ -27,19 +32,13 @@ _TOKEN_START = re.compile(rb"\s\S+\Z")
 _SPACE = re.compile(rb"\s")
 
 
-def shown_events(
-    shown: Sequence[Words], rows: np.ndarray, idf: Callable[[Placed], float]
-) -> tuple[np.ndarray, np.ndarray]:
-    """The events to highlight in some rows, and the weight of each label."""
+def shown_events(shown: Sequence[Words], rows: np.ndarray) -> tuple[np.ndarray, list[float]]:
+    """The events to highlight in some rows, and the rarity of each label."""
     runs: list[np.ndarray] = []
-    weights: list[float] = []
-    for words in (
-        shown
-        if len(shown) <= MAX_LABEL
-        else sorted(shown, key=lambda words: -_weight(words, idf))[:MAX_LABEL]
-    ):
-        runs.append(events := words.matcher.events(rows, len(weights)))
-        weights.append(_weight(words, idf))
+    rarities: list[float] = []
+    for words in shown if len(shown) <= MAX_LABEL else sorted(shown, key=_rarity, reverse=True)[:MAX_LABEL]:
+        runs.append(events := words.matcher.events(rows, len(rarities)))
+        rarities.append(_rarity(words))
         if words.is_divisible and len(words.parts) > 1 and len(lacking := _rows_without(rows, events)):
             # A near miss lacks the whole, so it shows the parts that it has.
             pieces = (
@@ -47,18 +46,24 @@ def shown_events(
                 if len(words.others) > len(words.parts) / 2
                 else [part for _, part in words.parts]
             )
-            for piece in pieces[: max(0, MAX_LABEL - len(shown) - len(weights))]:
-                runs.append(piece.events(lacking, len(weights)))
-                weights.append(max(0.01, idf(piece)))
-    return sorted_events(runs), np.array(weights, np.float64)
+            for piece in pieces[: max(0, MAX_LABEL - len(shown) - len(rarities))]:
+                runs.append(piece.events(lacking, len(rarities)))
+                rarities.append(rarity(piece))
+    return sorted_events(runs), rarities
+
+
+def best_passages(events: np.ndarray, rarities: list[float], margin: int) -> dict[int, list[int]]:
+    """See `PassageFinder.passages`. A word is worth as much as it is surprising in such a stretch."""
+    weights = np.array([0.5 + math.log1p(odds / width) for width in _WIDTHS for odds in rarities])
+    return PassageFinder(events.data, weights.data, np.array(_WIDTHS, np.uint32).data).passages(margin)
 
 
 def _rows_without(rows: np.ndarray, events: np.ndarray) -> np.ndarray:
     return np.array(sorted(set(rows.tolist()).difference((events >> np.uint64(40)).tolist())), np.uint32)
 
 
-def _weight(words: Words, idf: Callable[[Placed], float]) -> float:
-    return max(0.01, sum(idf(part) for _, part in words.parts) or idf(words.matcher))
+def _rarity(words: Words) -> float:
+    return max(rarity(part) for _, part in words.parts or [("", words.matcher)])
 
 
 def character_ranges(text: bytes, ranges: list[tuple[int, int]]) -> tuple[str, list[tuple[int, int]]]:
@@ -87,16 +92,14 @@ class Snippets:
         self._scanner = scanner
         self.text = TextReader(snapshot)
 
-    def make(
-        self, documents: list[int], shown: Sequence[Words], idf: Callable[[Placed], float]
-    ) -> list[Snippet]:
+    def make(self, documents: list[int], shown: Sequence[Words]) -> list[Snippet]:
         """Each has its page and its line, whichever of them means something for its document."""
-        events, weights = shown_events(
-            shown, self._snapshot.rows_of(np.array(sorted(documents), np.uint32)), idf
-        )
-        passages = best_passages(events.data, weights.data, PASSAGE_WORDS, _SNIPPET_WORDS)
+        events, rarities = shown_events(shown, self._snapshot.rows_of(np.array(sorted(documents), np.uint32)))
+        passages = best_passages(events, rarities, _SNIPPET_WORDS)
         return [
-            self.passage(document, passages[document]) if document in passages else self._opening(document)
+            self.passage(document, passages[document])
+            if document in passages
+            else self._without_passage(document, events)
             for document in documents
         ]
 
@@ -155,6 +158,35 @@ class Snippets:
         text, highlights = character_ranges(data[start:end], ranges)
         page = block.page + (data.count(b"\f", 0, anchor_byte) if b"\f" in data else 0) + 1
         return Snippet(text, highlights, page, block.line + data.count(b"\n", 0, anchor_byte) + 1)
+
+    def _without_passage(self, document: int, events: np.ndarray) -> Snippet:
+        """Its title, author and tags, if they hold the match or it has no text. Otherwise its opening."""
+        bounds = events.searchsorted(np.array([document << 40, document + 1 << 40], np.uint64))
+        details, opening = self._snapshot.describe(document)[1], self._opening(document)
+        labels = [
+            (details.title if not opening.text else "", field_position(Field.TITLE)),
+            (details.author, Zone.AUTHOR.first_position),
+            (details.tags.replace("\n", ", "), Zone.TAGS.first_position),
+        ]
+        data, ranges = b"", []
+        for label, first in labels:
+            if label:
+                data += " · ".encode() * bool(data)
+                part = encode(label[:_LONGEST_BYTES])
+                ranges += self._ranges(part, len(data), first, events[bounds[0] : bounds[1]].tolist())
+                data += part
+        return Snippet(*character_ranges(data, ranges)) if ranges or not opening.text else opening
+
+    def _ranges(self, text: bytes, offset: int, first: int, events: list[int]) -> list[tuple[int, int]]:
+        """The bytes of the events in a text that starts at the byte `offset` and the position `first`."""
+        count = self._scanner.scan(text)[1]
+        bounds = self._scanner.word_bounds(0, count)
+        words = (((event >> 12 & POSITION_MASK) - first, event & 63) for event in events)
+        return [
+            (offset + bounds[2 * start], offset + bounds[2 * min(start + width, count) - 1])
+            for start, width in words
+            if 0 <= start < count
+        ]
 
     def _opening(self, document: int) -> Snippet:
         block = next(self.text.blocks(document), None)

@@ -35,7 +35,7 @@ def is_stop_word(node: Node, clauses: list[Node], languages: int) -> bool:
 
 
 def _languages_of(node: Node, clauses: list[Node]) -> int:
-    if not isinstance(node, Word) or node.field is not None or not (bare := _BARE.fullmatch(node.text)):
+    if not isinstance(node, Word) or node.scope is not None or not (bare := _BARE.fullmatch(node.text)):
         return 0
     mask = stop_word_masks().get(bare[1].casefold(), 0)
     # Capitals among small letters make a name of it: the US budget, vitamin A.

@@ -84,8 +84,13 @@ class WordBuilder:
             return None
         return self._joined(compound, fields, is_prefix, self._expander.exact_form)
 
-    def near(self, text: str, fields: int, slack: int) -> Words | None:
-        found = [words for chunk in text.split() if (words := self.phrase(chunk, fields, False))]
+    def near(self, text: str, fields: int, slack: int, is_prefix: bool) -> Words | None:
+        chunks = text.split()
+        found = [
+            words
+            for number, chunk in enumerate(chunks, 1)
+            if (words := self.phrase(chunk, fields, is_prefix and number == len(chunks)))
+        ]
         if len(found) > MAX_LABEL:
             raise QueryError(f"A phrase with ~ can have {MAX_LABEL} words, and this one has {len(found)}.")
         if not found:

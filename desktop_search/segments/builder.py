@@ -2,7 +2,8 @@
 
 import math
 import os
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, field
 
 import numpy as np
 import zstandard
@@ -13,7 +14,7 @@ from desktop_search.analysis.forms import WordForms
 from desktop_search.analysis.tokens import encode, new_scanner
 from desktop_search.loops.intern import TermTable
 from desktop_search.loops.keys import alphabetic_spellings
-from desktop_search.loops.layout import FIELD_POSITIONS, PADDING, TEXT_POSITIONS, Field
+from desktop_search.loops.layout import FIELD_POSITIONS, PADDING, TEXT_POSITIONS, ZONE_POSITIONS, Field, Zone
 from desktop_search.records.document import Document, Kind
 from desktop_search.records.reasons import Code, Reason
 from desktop_search.segments import schema
@@ -26,6 +27,7 @@ _OPENING_SENTENCES = 2
 _OPENING_TOKENS = 48
 _LARGEST_SIZE = (1 << 63) - 1
 """An archive may state any size for a member."""
+_HASHTAG = re.compile(r"#(?<![\w#&/]#)[^\W\d_][\w/-]*")
 _TOO_MANY_WORDS = Reason(Code.WORD_LIMIT, (TEXT_POSITIONS // 1_000_000,))
 
 
@@ -42,6 +44,14 @@ class FileCursor:
     page: int = 0
     offset: int = 0
     is_in_message: bool = False
+    messages: dict[str, int] = field(default_factory=dict)
+    """The sequence of each message with attachments in the current piece, by its member's path."""
+
+    def message_distance(self, document: Document) -> int:
+        if not document.attachment_depth or document.continues:
+            return 0
+        message = "/".join((document.member or "").split("/")[: -document.attachment_depth])
+        return self.sequence - self.messages.get(message, self.sequence)
 
 
 class SegmentBuilder:
@@ -81,6 +91,9 @@ class SegmentBuilder:
         name = file_name if member is None else member.rpartition("/")[2]
         if piece:
             file.offset, file.is_in_message = piece.start, piece.is_message
+            file.messages.clear()
+        if document.has_attachments and not document.continues:
+            file.messages[member or ""] = file.sequence
         if not document.continues:
             file.position = file.line = file.page = 0
         text = encode(document.text) + PADDING
@@ -121,6 +134,7 @@ class SegmentBuilder:
                 | Role.HAS_ATTACHMENTS * document.has_attachments
                 | Role.IN_MAILBOX * is_in_mailbox,
                 attachment_depth=min(document.attachment_depth, 255),
+                message_distance=file.message_distance(document),
             )
         )
         file.sequence += 1
@@ -166,12 +180,28 @@ class SegmentBuilder:
     def _add_fields(self, name: str, document: Document) -> int:
         """Returns the number of words that count towards its length."""
         length = 0 if document.continues else self._add_field(Field.NAME, name)
-        if document.title or document.author or document.headings or document.emphasis:
-            length += self._add_field(Field.TITLE, document.title)
-            self._add_field(Field.AUTHOR, document.author)
+        length += self._add_field(Field.TITLE, document.title)
+        self._add_context(name, document)
+        if document.headings or document.emphasis:
             self._add_field(Field.HEADING, "\n".join(document.headings))
             self._add_field(Field.EMPHASIS, "\n".join(document.emphasis))
         return length
+
+    def _add_context(self, name: str, document: Document) -> None:
+        # Code has a # on every other line, and there a search for #word looks for the word.
+        texts = (name, document.title, "" if document.kind is Kind.CODE else document.text)
+        hashtags = [tag for text in texts if "#" in text for tag in _HASHTAG.findall(text)]
+        if not (document.author or document.recipients or document.tags or hashtags):
+            return
+        tags = {f"#{tag}" for tag in document.tags}
+        zones = {
+            Zone.AUTHOR: document.author,
+            Zone.RECIPIENTS: document.recipients if document.kind is Kind.EMAIL else "",
+            Zone.TAGS: "\n".join(document.tags),
+            Zone.HASHTAGS: "\n".join(tag for tag in dict.fromkeys(hashtags) if tag not in tags),
+        }
+        for zone, text in zones.items():
+            self._add_field(Field.CONTEXT, text[: ZONE_POSITIONS // 2], zone.value * ZONE_POSITIONS)
 
     def _add_blobs(self, name: str, member: str | None, document: Document, problem: Reason | None) -> None:
         details = Details(
@@ -218,13 +248,13 @@ class SegmentBuilder:
         self._end_run(first_position)
         return file.position - first_position, is_whole
 
-    def _add_field(self, field: Field, text: str) -> int:
+    def _add_field(self, place: Field, text: str, first_position: int = 0) -> int:
         if not text:
             return 0
         data = encode(text[: FIELD_POSITIONS // 2])
         tokens, words, _ = self._scanner.scan(data)
-        self._terms.add(data + PADDING, tokens, field)
-        self._end_run(0)
+        self._terms.add(data + PADDING, tokens, place)
+        self._end_run(first_position)
         return words
 
     def _end_run(self, first_position: int) -> None:

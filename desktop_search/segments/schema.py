@@ -84,6 +84,8 @@ class Row(NamedTuple):
     unit: U8
     role: U8
     attachment_depth: U8
+    message_distance: U32
+    """For an attachment, how far its `sequence` is past its message's. Otherwise zero."""
     languages: U64 = 0
 
 

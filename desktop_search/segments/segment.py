@@ -12,7 +12,7 @@ from desktop_search.loops.decode import ListBytes
 from desktop_search.loops.lookup import Dictionary
 from desktop_search.records.document import Kind
 from desktop_search.segments.file import FORMAT, MappedFile, Seal, Section, SectionWriter
-from desktop_search.segments.schema import ANALYZER, BLOBS, ROW_TYPES, Details, Role
+from desktop_search.segments.schema import ANALYZER, BLOBS, ROW_TYPES, Details, Role, path_key
 
 _IN_MAILBOX, _FOLDER = int(Role.IN_MAILBOX), int(Kind.FOLDER)
 
@@ -89,6 +89,12 @@ class Segment:
     @cached_property
     def folders(self) -> list[str]:
         return str(self["folders"].data, "utf-8", "surrogatepass").split("\0")[:-1]
+
+    @cached_property
+    def folder_keys(self) -> np.ndarray:
+        """For each of `folders`, its `path_key` and then its parent's."""
+        keys = [path_key(path) for folder in self.folders for path in (folder, os.path.dirname(folder))]
+        return np.array(keys, np.uint64).reshape(-1, 2)
 
     def describe(self, row: int) -> tuple[str, Details]:
         """A row's path and details."""

@@ -85,6 +85,18 @@ class Snapshot:
         return mask
 
     @cached_property
+    def folders(self) -> np.ndarray:
+        """A mask of the visible folders."""
+        mask: np.ndarray = self.visible & (self.column("kind") == Kind.FOLDER)
+        return mask
+
+    @cached_property
+    def findable(self) -> np.ndarray:
+        """A mask of all that can be a hit."""
+        mask: np.ndarray = self.documents | self.folders
+        return mask
+
+    @cached_property
     def first_rows_of_files(self) -> np.ndarray:
         """A mask with one live row for each file. Folders do not count."""
         mask: np.ndarray = self.live & (self.column("sequence") == 0) & (self.column("kind") != Kind.FOLDER)
@@ -110,9 +122,9 @@ class Snapshot:
 
     @cached_property
     def owners(self) -> np.ndarray:
-        """Each row's document, or `row_count` for a row that is not visible."""
+        """Each row's document or folder, or `row_count` for a row that is not visible."""
         owners = np.where(
-            self.documents, np.arange(self.row_count, dtype=np.uint32), np.uint32(self.row_count)
+            self.findable, np.arange(self.row_count, dtype=np.uint32), np.uint32(self.row_count)
         )
         for document, rows in self.parts.items():
             owners[rows] = document
@@ -124,12 +136,21 @@ class Snapshot:
         return self._per_document("length", np.sum).astype(np.float64)
 
     @cached_property
+    def word_count(self) -> float:
+        return float(np.sum(self.lengths, where=self.documents))
+
+    @cached_property
     def sizes(self) -> np.ndarray:
         return self._per_document("size", _latest)
 
     @cached_property
     def times(self) -> np.ndarray:
         return self._per_document("modified", _latest)
+
+    @cached_property
+    def dates(self) -> np.ndarray:
+        """The date that each document states, or else its file's."""
+        return np.where(np.isnan(stated := self.column("date")), self.times, stated)
 
     @cached_property
     def digests(self) -> np.ndarray:
@@ -175,8 +196,8 @@ class Snapshot:
         return Piece(start, size, digest, bool(role & Role.IN_MAILBOX))
 
     def find(self, path: str, member: str | None = None) -> int | None:
-        """The number of the visible document at this place."""
-        found = np.flatnonzero((self.column("document") == path_key(path, member)) & self.documents)
+        """The number of the visible document or folder at this place."""
+        found = np.flatnonzero((self.column("document") == path_key(path, member)) & self.findable)
         return int(found[0]) if len(found) else None
 
     def in_folders(self, is_wanted: Callable[[str], bool]) -> np.ndarray:

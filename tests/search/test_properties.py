@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from desktop_search import Engine
 from desktop_search.analysis.folding import plain, written
 from desktop_search.errors import QueryError
+from desktop_search.records.document import Kind
 from tests.stepped_indexer import SteppedIndexer
 from tests.support import write_files
 
@@ -164,7 +165,7 @@ def test_any_string_is_a_query(odd, query, as_you_type):
     for hit in hits:
         cuts = [cut for highlight in hit.snippet.highlights for cut in highlight]
         assert cuts == sorted(cuts) and all(0 <= cut <= len(hit.snippet.text) for cut in cuts)
-        assert hit.snippet.text in files[hit.name]
+        assert hit.snippet.text in ("" if hit.kind is Kind.FOLDER else files[hit.name])
         assert sum(hit.explanation.values()) == pytest.approx(hit.score)
 
 

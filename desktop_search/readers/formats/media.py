@@ -1,4 +1,4 @@
-"""Audio and video: found by name, and by their tags."""
+"""Audio and video: found by name, and by their tags and lyrics."""
 
 import re
 from collections.abc import Iterator
@@ -34,6 +34,7 @@ def read(source: Source) -> Iterator[Document]:
         return [text for text in dict.fromkeys(texts) if text and not _STAND_IN.fullmatch(text)]
 
     yield Document(
+        "\n".join(values("lyrics")),
         kind=kind,
         title=next(iter(values("title")), "")[:MAX_CAPTION_LENGTH],
         author=", ".join(values("artist"))[:MAX_CAPTION_LENGTH],

@@ -1,0 +1,1 @@
+from desktop_search.loops.views cimport *

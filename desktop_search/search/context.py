@@ -1,0 +1,85 @@
+"""Matchers that look beyond a document's text: at its people and tags, its folders and its message."""
+
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from desktop_search.loops.layout import POSITION_MASK, ZONE_POSITIONS, Field, Zone, field_position
+from desktop_search.query.tree import Scope
+from desktop_search.records.document import Kind
+from desktop_search.search.matchers import AllOf, AnyOf, Checked, Mask, Matcher, Placed
+from desktop_search.store.family import Family
+
+_FIELDS = {
+    Scope.TEXT: Field.TEXT,
+    Scope.NAME: Field.NAME,
+    Scope.TITLE: Field.TITLE,
+    Scope.SUBJECT: Field.TITLE,
+}
+_ZONES = {Scope.AUTHOR: Zone.AUTHOR, Scope.FROM: Zone.AUTHOR, Scope.TO: Zone.RECIPIENTS, Scope.TAG: Zone.TAGS}
+_OF_MESSAGES = (Scope.FROM, Scope.TO, Scope.SUBJECT)
+_TITLE_POSITION = field_position(Field.TITLE)
+
+
+class Inherited(NamedTuple):
+    """The rows that have a word from a folder that they are in, or from their message."""
+
+    word: Placed
+    steps: np.ndarray
+    """For each row, how far up the word is, from 1. Zero if it is nowhere."""
+    mask: np.ndarray
+
+
+def fields_of(scope: Scope) -> int:
+    return 1 << _FIELDS.get(scope, Field.CONTEXT)
+
+
+class Context:
+    """For one snapshot."""
+
+    def __init__(self, family: Family) -> None:
+        self._family = family
+        self._snapshot = family.snapshot
+
+    def scoped(self, word: Placed, scope: Scope) -> Matcher:
+        """`word` was built for `fields_of(scope)`."""
+        matcher: Matcher = _in_zones(word, _ZONES[scope].first_position) if scope in _ZONES else word
+        if scope not in _OF_MESSAGES:
+            return matcher
+        messages = matcher.match(self._snapshot.documents & self._of_kind(Kind.EMAIL))
+        messages[self._family.attached_to(messages)] = True
+        return Mask(messages)
+
+    def hashtag(self, word: Placed) -> Matcher:
+        tags = _in_zones(
+            word.narrowed(1 << Field.CONTEXT), Zone.TAGS.first_position, Zone.HASHTAGS.first_position
+        )
+        return AnyOf([AllOf([word, Mask(self._of_kind(Kind.CODE))]), tags])
+
+    def inherited(self, word: Placed) -> Inherited | None:
+        family, steps = self._family, None
+        folders = word.census.folders if word.is_exact else np.flatnonzero(word.match(self._snapshot.folders))
+        if len(folders):
+            steps = family.steps_below(np.asarray(folders))
+        if len(family.attachments[0]):
+            heading = word.narrowed(1 << Field.TITLE | 1 << Field.CONTEXT)
+            messages = _in_zones(heading, _TITLE_POSITION, Zone.AUTHOR.first_position).match(family.messages)
+            if len(attachments := family.attached_to(messages)):
+                steps = np.zeros(self._snapshot.row_count, np.uint8) if steps is None else steps
+                steps[attachments] = 1
+        return None if steps is None else Inherited(word, steps, steps != 0)
+
+    def _of_kind(self, kind: Kind) -> np.ndarray:
+        mask: np.ndarray = self._snapshot.column("kind") == np.uint8(kind)
+        return mask
+
+
+def _in_zones(word: Placed, *first_positions: int) -> Placed:
+    return Checked(word, partial(_spans_in_zones, first_positions))
+
+
+def _spans_in_zones(first_positions: tuple[int, ...], spans: np.ndarray) -> np.ndarray:
+    starts = spans >> np.uint64(12) & np.uint64(POSITION_MASK + 1 - ZONE_POSITIONS)
+    kept: np.ndarray = spans[np.logical_or.reduce([starts == first for first in first_positions])]
+    return kept

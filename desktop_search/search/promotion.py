@@ -1,0 +1,33 @@
+"""Picks the near misses that go before the full matches, because one word was likely misremembered."""
+
+import numpy as np
+
+from desktop_search.records.results import Match, Order
+from desktop_search.search.matchers import AllOf
+from desktop_search.search.options import Options
+from desktop_search.search.page import Tier
+from desktop_search.search.rank import Ranker
+
+_MOST_PROMOTED = 2
+_WORDS = range(3, 13)
+"""With fewer, one word is all that a near miss has. More are not a remembered stretch."""
+
+
+def outscoring(full: Tier, ranker: Ranker, documents: np.ndarray, options: Options) -> Tier | None:
+    """Those that lack just one word, and clearly outscore every full match."""
+    clauses, model = full.plan.clauses, options.recipe.stretch
+    loose = [clause.matcher for clause in clauses if clause.may_be_missing]
+    if not (model and options.near_misses and options.order is Order.RELEVANCE and len(loose) in _WORDS):
+        return None
+    best = ranker.best(full.mask, full.size, 1)
+    if ranker.is_stretch_found or not documents[best.documents[0]]:
+        return None
+    met = sum(matcher.bound().view(np.uint8) for matcher in loose)
+    firm = AllOf([clause.matcher for clause in clauses if not clause.may_be_missing])
+    near = firm.match(documents & ~full.mask & (met >= len(loose) - 1))
+    if not (count := int(np.count_nonzero(near))):
+        return None
+    promoted = np.zeros_like(near)
+    for document, score in zip(*ranker.best(near, count, _MOST_PROMOTED), strict=True):
+        promoted[document] = score > best.scores[0] + model.margin
+    return Tier.of(Match.PARTIAL, full.plan, promoted) if promoted.any() else None

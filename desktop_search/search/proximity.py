@@ -1,0 +1,66 @@
+"""The bonuses for where the words of a query stand in a document."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from desktop_search.loops.layout import TAG_BASE, Field
+from desktop_search.loops.positions import closeness
+from desktop_search.loops.stretches import stretch_odds
+from desktop_search.ranking.recipes import Closeness
+from desktop_search.ranking.stretch import StretchModel
+from desktop_search.search.expansion import PLAIN_FIELDS
+from desktop_search.search.matchers import Placed, sorted_events
+from desktop_search.search.weights import rarity
+from desktop_search.store.terms import Rule, TermReader
+
+_MOST_WORDS = 32
+_STOP_WORD_WEIGHT = 0.5
+_SENTENCE_BREAKS = (Rule(bytes([0, 0, TAG_BASE])),)
+
+
+class Bonuses(NamedTuple):
+    parts: dict[str, np.ndarray]
+    is_whole: np.ndarray
+    """Whether each document is known to have all the words in one stretch."""
+
+
+class Proximity:
+    """For a query's words in order, each with whether it is a stop word."""
+
+    def __init__(self, reader: TermReader, sequence: list[tuple[Placed, bool]]) -> None:
+        self._reader = reader
+        self._sequence = sequence
+
+    def stretches(self, model: StretchModel, documents: np.ndarray) -> Bonuses:
+        """For ascending documents. Likewise `closeness`."""
+        words, rows = self._telling(rarity, model.stop_word_odds), self._reader.snapshot.rows_of(documents)
+        runs: list[np.ndarray] = []
+        odds: list[float] = []
+        for word, own_odds in reversed(words):
+            for form, share in zip(
+                word.narrowed(PLAIN_FIELDS).by_grade(), (1, model.other_form), strict=True
+            ):
+                runs += [form.events(rows, len(odds))] if form else []
+                odds.append(own_odds * share)
+        sums = stretch_odds(
+            sorted_events(runs).data, documents.data, np.array(odds).data, model.chances(len(words)).data
+        )
+        bonuses = model.bonuses(sums, self._reader.snapshot.lengths[documents], len(self._sequence))
+        return Bonuses({"stretch": bonuses}, sums[:, 2] >= len(words))
+
+    def closeness(self, shares: Closeness, idf: Callable[[Placed], float], documents: np.ndarray) -> Bonuses:
+        words, rows = self._telling(idf, _STOP_WORD_WEIGHT), self._reader.snapshot.rows_of(documents)
+        runs = [word.events(rows, len(words) - index) for index, (word, _) in enumerate(words)]
+        runs.append(self._reader.spans(self._reader.select(_SENTENCE_BREAKS, 1 << Field.TEXT), rows))
+        weights = np.array([0, *(weight for _, weight in reversed(words))], np.float64)
+        sums = closeness(sorted_events(runs).data, documents.data, weights.data) * shares
+        names = [name.replace("_", " ") for name in Closeness._fields]
+        return Bonuses(dict(zip(names, sums.T, strict=True)), np.zeros(len(documents), bool))
+
+    def _telling(self, weigh: Callable[[Placed], float], of_stop_word: float) -> list[tuple[Placed, float]]:
+        """The words with their weights. Of a pasted paragraph, the rarest words say enough."""
+        words = [(word, of_stop_word if is_stop else weigh(word)) for word, is_stop in self._sequence]
+        rarest = sorted(range(len(words)), key=lambda index: -words[index][1])[:_MOST_WORDS]
+        return [words[index] for index in sorted(rarest)]

@@ -1,0 +1,83 @@
+"""What each word of a plan, and each folder, message, kind and date that stands for one, is worth."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from desktop_search.loops.layout import Field, Grade
+from desktop_search.ranking.recipes import Parameters, Recipe
+from desktop_search.ranking.scorer import Scorer, Weighted
+from desktop_search.search.matchers import Placed, Term
+from desktop_search.search.plan import Plan, Scored
+
+_PER_STEP = 0.85
+"""A folder's name counts as one mention in the text, and this much less for each folder between."""
+_FACT_SHARE = 0.9
+_TEXT_BESIDE_FACT = 0.25
+"""No number of mentions is then worth as much as the fact. The word in a file's name is still worth more."""
+_IN_NAME = np.uint64(1 << 30 + Field.NAME)
+_ALL_BUT_THE_TEXT = np.uint64((1 << 64) - (1 << 40) | (Grade.TYPED | Grade.FORM) << 30) | _IN_NAME
+
+
+class Weights:
+    """For one plan."""
+
+    def __init__(self, scorer: Scorer, recipe: Recipe, parameters: Parameters, plan: Plan) -> None:
+        self._scorer = scorer
+        self._recipe = recipe
+        self._parameters = parameters
+        self._idfs: dict[Placed, float] = {}
+        self._inherited = plan.inherited if recipe.uses_context else []
+        self._facts: list[tuple[np.ndarray, float]] = []
+        self._fact_words: set[Placed] = set()
+        for word, _, mask in self._inherited:
+            self._idfs[word] = self._idf_of(mask | word.bound())
+        for _, mask, words in plan.facts if recipe.uses_context else ():
+            worth = max(self._idf_of(mask), sum(map(self.idf, words)))
+            self._facts.append((mask, _FACT_SHARE * worth))
+            self._idfs |= {word: worth / len(words) for word in words}
+            self._fact_words.update(words)
+
+    def idf(self, word: Placed) -> float:
+        if (idf := self._idfs.get(word)) is None:
+            documents, occurrences, folders = word.census
+            idf = self._idfs[word] = self._scorer.idf_of(
+                self._recipe, self._parameters, documents or bool(folders), lambda: occurrences or 1
+            )
+        return idf
+
+    def is_fact(self, word: Placed) -> bool:
+        return word in self._fact_words
+
+    def of_words(self, scored: list[Scored]) -> list[Weighted]:
+        weights: dict[Placed, float] = {}
+        for word, weight in scored:
+            weights[word] = weights.get(word, 0) + weight
+        weighted = []
+        for word, weight in weights.items():
+            cells, worth = word.cells, weight * self.idf(word)
+            if self.is_fact(word):
+                weighted.append(Weighted(cells[cells & _IN_NAME != 0] & _ALL_BUT_THE_TEXT, worth))
+                worth *= _TEXT_BESIDE_FACT
+            weighted.append(Weighted(cells, worth))
+        return weighted
+
+    def of_context(self, within: np.ndarray) -> Iterator[tuple[str, np.ndarray, np.ndarray]]:
+        """The name of a part of the score, some of the rows of a mask, and what each of them earns."""
+        for word, steps, mask in self._inherited:
+            if not (isinstance(word, Term) and word.is_wide):
+                rows = np.flatnonzero(within & mask)
+                by_steps = self.idf(word) * _PER_STEP ** np.arange(-1.0, 255)
+                yield "context", rows, by_steps[steps[rows]]
+        for mask, worth in self._facts:
+            rows = np.flatnonzero(within & mask)
+            yield "kind or date", rows, np.full(len(rows), worth)
+
+    def _idf_of(self, mask: np.ndarray) -> float:
+        frequency = max(1, min(int(np.count_nonzero(mask)), self._scorer.document_count))
+        return self._scorer.idf_of(self._recipe, self._parameters, frequency, int)
+
+
+def rarity(word: Placed) -> float:
+    """How many words of the index there are for each occurrence of this one."""
+    return (word.reader.snapshot.word_count + 1) / (word.census.occurrences + 1)
