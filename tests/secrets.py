@@ -7,6 +7,7 @@ import textwrap
 
 CANARY = "xylophonist"
 _BODY = base64.b64encode(random.Random(0).randbytes(620)).decode()
+TOKEN = f"k7Qz9/{CANARY}/3fX8bW2m"
 KEY_LINES = textwrap.wrap(f"{_BODY[:70]}/{CANARY}/{_BODY[70:]}", 64)
 
 
@@ -42,4 +43,25 @@ SECRET_FILES = {
     "azure.json": json.dumps({"appId": "1", "password": CANARY, "tenant": "2"}),
     "config.json": json.dumps({"auths": {"registry.example.org": {"auth": CANARY}}}),
     "putty": f"PuTTY-User-Key-File-3: ssh-ed25519\nPrivate-Lines: 1\n{CANARY}\n",
+    "dollar.json": json.dumps({"encrypted": False, "items": [{"login": {"password": f"${CANARY}"}}]}),
+    "spaced.csv": f"url, username, password\nhttps://example.org, me, {CANARY}\n",
+    "doubled.csv": f"url,username,password\r\r\nhttps://example.org,me,{CANARY}\r\r\n",
+    "notes first.csv": f'name,username,password\nWill,,\nBank,me,"a long {CANARY} phrase"\n',
+    "zoho.csv": f'"Password Name","Password URL","SecretData"\n"Bank","","User Name:me\nPassword:{CANARY}"\n',
+    "enpass.txt": f"Title: Bank\nUsername: me\nE-mail: \nPassword: {CANARY}\nWebsite: example.org\n\n" * 2,
+    "kaspersky.txt": "Websites\n\n" + f"Website name: a\nLogin: me\nPassword: {CANARY}\n\n---\n\n" * 2,
+    "keepassxc.html": "<html><h1>Passwords</h1>"
+    + f"<h3>Bank</h3><table><tr><th>User name<td>me<tr><th>Password<td>{CANARY}</table>" * 2,
+    "rootkey.csv": f"AWSAccessKeyId=AKIA0000\nAWSSecretKey={CANARY}\n",
+    "rclone.conf": f"[backup]\ntype = b2\naccount = 123\nkey = {CANARY}\n",
+}
+SETTINGS_WITH_A_SECRET = {
+    "hosts.yml": f"github.com:\n    oauth_token: {TOKEN}\n    user: heron\n",
+    "kaggle.json": json.dumps({"username": "heron", "key": TOKEN}),
+    "talosconfig": f"context: heron\ncontexts:\n  heron:\n    key: {TOKEN}\n",
+    "wg0.conf": f"# heron\n[Interface]\nPrivateKey = {TOKEN}=\n\n[Peer]\nPresharedKey = {TOKEN}=\n",
+    "compose.yml": f"---\nheron:\n  environment:\n    - AWS_SECRET_ACCESS_KEY={TOKEN}\n",
+    "aws.ps1": f'$Env:AWS_PROFILE="heron"\n$Env:AWS_SECRET_ACCESS_KEY="{TOKEN}"\n',
+    "oauth.json": json.dumps({"client_id": "heron", "client_secret": TOKEN, "refresh_token": TOKEN}),
+    "router.txt": f"The heron router\nUsername: admin\nPassword: {CANARY}\n",
 }

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from fnmatch import translate
 
-VERSION = 2
+VERSION = 3
 """Raise it when a rule is added, and what the rule names is erased from existing indexes."""
 _FILE_RULES = {
     "keys and certificates": (
@@ -34,14 +34,16 @@ _FOLDER_RULES = {
     "password stores": ("*.opvault *.agilekeychain keychains password-store"),
     "system folders": ("$recycle.bin system?volume?information lost+found appdata"),
 }
+_BACKUP_WORDS = "bak|backup|bk|bkp|old|orig|original|sav|save|saved|prev|tmp|temp|dpkg-old|rpmsave"
 _BACKUP_MARK = re.compile(
     r"(?:\.~\d+)?~$|^#|(?<=.)#$|^copy of "
-    r"|(?<=.)[._-](?:bak|backup|bkp|old|orig|original|save|prev|dpkg-old|rpmsave)(?:[._-]?\d[\d._-]*)?$"
+    rf"|(?<=.)[._-](?:{_BACKUP_WORDS})(?:[._-]?\d[\d._-]*)?$"
     r"|(?<=.)(?: \(\d+\)| \(copy\)|(?: -)? copy(?: \d+)?)(?=(?:\.\w+)?$)",
     re.IGNORECASE,
 )
 _NUMBERED = re.compile(r"(?<=.)[.-]\d[\d._-]*$")
-_BACKUP_ENDINGS = ("~", "#", "bak", "backup", "bkp", "old", "orig", "original", "save", "prev", *"0123456789")
+_BACKUP_ENDINGS = ("~", "#", *_BACKUP_WORDS.split("|"), *"0123456789")
+_SUFFIX_START = re.compile(r"(?<=[^\W_])[._ -]")
 
 
 def originals_of(name: str, is_numbering_a_backup: bool = False) -> Iterator[str]:
@@ -75,8 +77,13 @@ class NameRules:
     def rule_for(self, name: str) -> str | None:
         """The rule that excludes this name, in words."""
         name = name.lower()
-        for candidate in (name, *originals_of(name, not self._for_folders)):
-            if candidate.endswith(self._endings) or self._matches_another(candidate):
+        originals = (name, *originals_of(name, not self._for_folders))
+        # A name such as .netrc is no word, so whatever is added to it, the file is a copy.
+        stems = [name[: cut.start()] for cut in _SUFFIX_START.finditer(name)] if name[:1] == "." else ()
+        for candidate in (*originals, *stems):
+            if (candidate.endswith(self._endings) and candidate in originals) or self._matches_another(
+                candidate
+            ):
                 kind, pattern = next(rule for rule in self._rules if re.match(translate(rule[1]), candidate))
                 return f"the built-in rule for {kind} ({'a backup of ' * (candidate != name)}{pattern})"
         return None

@@ -55,6 +55,7 @@ class Code(StrEnum):
     PRIVATE_KEY = auto()
     PASSWORDS = auto()
     CREDENTIALS = auto()
+    SECRET_VALUE = auto()
 
 
 _DETAILS = {
@@ -100,6 +101,7 @@ _DETAILS = {
     Category.CLOUD_ONLY: {Code.PLACEHOLDER: "it is not stored on this computer"},
     Category.SECRET: {
         Code.PRIVATE_KEY: "a private key in it is left out",
+        Code.SECRET_VALUE: "a password, key or token in it is left out",
         Code.PASSWORDS: "it is a list of passwords, so its text is left out",
         Code.CREDENTIALS: "it holds credentials, so its text is left out",
     },

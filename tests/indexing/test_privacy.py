@@ -10,7 +10,7 @@ import pytest
 from desktop_search.engine import copies
 from desktop_search.engine.quarantine import quarantine
 from tests.readers.making import zip_of
-from tests.secrets import CANARY, SECRET_FILES, armoured
+from tests.secrets import CANARY, SECRET_FILES, SETTINGS_WITH_A_SECRET, armoured
 from tests.support import bytes_on_disk, eventually, found, minutes_later, mounted, run_command, write_files
 
 BACKUPS = [
@@ -24,12 +24,17 @@ BACKUPS = [
     "#.env#",
     ".npmrc.bak.2024-03-05",
     "wallet.dat.orig~",
+    ".netrc.tmp",
+    ".netrc.txt",
+    ".pgpass.bk",
+    ".bash_history-01234.tmp",
+    "site.pem.sav",
 ]
 DAY = 24 * 60
 
 
 def test_secrets_are_found_by_name_alone_and_backups_not_at_all(engine, home, folder):
-    secrets = SECRET_FILES | {"deploy_key": armoured()}
+    secrets = SECRET_FILES | SETTINGS_WITH_A_SECRET | {"deploy_key": armoured()}
     files = secrets | dict.fromkeys(BACKUPS, CANARY)
     engine.add_folder(write_files(folder, files | {"box.zip": zip_of(files), "notes.txt.bak": "heron"}))
 

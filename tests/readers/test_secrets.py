@@ -6,7 +6,15 @@ import pytest
 from desktop_search.readers import Privacy
 from desktop_search.readers.formats import text
 from tests.readers.making import documents, problems_of, text_of, zip_of
-from tests.secrets import CANARY, CHROME_EXPORT, KEY_LINES, KUBECONFIG, SECRET_FILES, armoured
+from tests.secrets import (
+    CANARY,
+    CHROME_EXPORT,
+    KEY_LINES,
+    KUBECONFIG,
+    SECRET_FILES,
+    SETTINGS_WITH_A_SECRET,
+    armoured,
+)
 
 KEY = armoured()
 
@@ -27,6 +35,9 @@ def assert_no_key_in(found):
         ("a.txt", armoured("RSA PRIVATE KEY", "Proc-Type: 4,ENCRYPTED\nDEK-Info: AES-128-CBC,0A1B\n\n")),
         ("a.txt", armoured("PGP PRIVATE KEY BLOCK", "Comment: for backups\n\n")),
         ("a.txt", KEY + KEY),
+        ("a.log", textwrap.indent(KEY, "2026-01-01 runner-7 [INFO] " * 4)),
+        ("a.log", textwrap.indent(KEY, "2026-01-01 runner-7 [INFO] " * 30)),
+        ("a.log", textwrap.indent("\n".join(KEY.splitlines()[:-2]), "2026-01-01 runner-7 [INFO] " * 4)),
         ("a.yaml", textwrap.indent(KEY, "    ")),
         ("a.py", repr(KEY)),
         ("a.java", " +\n".join(f'        "{line}\\n"' for line in KEY.splitlines())),
@@ -64,6 +75,15 @@ def test_exports_and_credential_files_keep_only_their_names(name, codec):
     assert problems_of("a.zip", zip_of({name: content})) == {name: "secret"}
 
 
+@pytest.mark.parametrize("name", SETTINGS_WITH_A_SECRET)
+def test_other_settings_lose_only_the_secret(name):
+    content = SETTINGS_WITH_A_SECRET[name].encode()
+    kept = text_of(name, content)
+
+    assert CANARY not in kept and "heron" in kept and kept.count("\n") == content.count(b"\n")
+    assert problems_of(name, content) == {None: "secret"}
+
+
 def test_the_later_parts_of_a_long_export_are_left_out_too(monkeypatch):
     monkeypatch.setattr(text, "PART_LENGTH", 1000)
     assert text_of("a.csv", (CHROME_EXPORT + f"shop,,me,{CANARY},\n" * 500).encode()) == ""
@@ -81,6 +101,19 @@ def test_the_later_parts_of_a_long_export_are_left_out_too(monkeypatch):
         "id,username,password_changed\n1,me,2024-03-01\n",
         '{"properties": {"client_id": {"type": "string"}, "client_secret": {"type": "string"}}}',
         "[default]\naws_secret_access_key = <your key>\n",
+        "[default]\naws_access_key_id = YOUR_ID\naws_secret_access_key = YOUR_KEY\n",
+        "[2026-01-01] start\n[2026-01-01] refresh access_token=*** refresh_token=***\n",
+        "# Sign-up\n\nemail,password\nAsk for both, then submit.",
+        "Form\nemail,password,remember me\nValidate all three, then submit.\n",
+        "# Todo\n- ask for client_id: and client_secret: by Friday\n",
+        '{"client_id":"Client ID","client_secret":"Client secret","password":"Passwortbestaetigung"}',
+        "example:\n  access_token: string\n  refresh_token: string\n",
+        'client_id = os.environ["ID"]\nclient_secret = os.environ["SECRET"]\n',
+        "token = settings.OAuth2AccessTokenForS3\nkey = base64url_decode_v2(text)\n",
+        "environment:\n  AWS_ACCESS_KEY_ID: test\n  AWS_SECRET_ACCESS_KEY: test\n",
+        "public_key: k7Qz9a3fX8bW2m0p1L5\ncache-key: 9f8e7d6c5b4a39281706\n",
+        "Demo\nUsername: admin\nPassword: admin\n",
+        "Signing in\nUsername: guest\nPassword: welcome\n" + "Then choose a course from the list.\n" * 20,
     ],
 )
 def test_files_about_secrets_are_ordinary(content):

@@ -1,29 +1,42 @@
-"""Recognises password managers' exports, and the credential files of clouds and clusters.
+"""Recognises password managers' exports, credential files, and the keys and tokens in other settings.
 
 A file must have the shape of data throughout, so a page that explains or quotes one is left alone.
 """
 
-import csv
 import re
-from itertools import pairwise
 from typing import NamedTuple
 
 from desktop_search.records.reasons import Code
 
 _SAMPLE_CHARACTERS = 1 << 16
-_HEAD_CHARACTERS = 512
-_TITLE_LINES = 4
-"""People put a title above a table's header."""
+_SMALL_CHARACTERS = 1 << 13
+"""In a longer file, a field that is called just "key" is more likely to identify a record."""
 
 _MARKUP = re.compile(r"""\s*+(?:[\[{]\s*+["{]|<|PuTTY-User-Key-File)""")
-# YAML, INI or shell variables: each line is indented, a comment, a section, an item or an assignment.
-_SETTINGS = re.compile(r"(?:(?:[ \t#;\[-].*+|(?:export |set )?[\w.$/-]++[ \t]*+[:=].*+|AGE-.*+)?[\r\n]*+)*+")
-_PASSWORD_WORDS = ("password", "passwort", "pwd", "mot de passe", "contraseña", "пароль", "secret access key")
-_PASSWORD_COLUMN = re.compile(f"(?:login[_ ])?(?:{'|'.join(_PASSWORD_WORDS)})")
-_ACCOUNT_COLUMN = re.compile(
-    r"(?:login[_ ])?(?:user ?name|user|login(?: name)?|e-?mail|ur[li]|web ?site|account)"
-    r"|access key id|benutzername|identifiant|usuario|логин"
+_COMMENT = r"[ \t]*+(?:[#;].*+)?(?:[\r\n]++|\Z)|---.*+"
+_ENTRY = (
+    r"""\[++[^\]\r\n]*+\]++[ \t]*+(?![^\r\n#;])|AGE-.*+"""
+    r"""|[ \t]*+(?:export |set |- )?(?!\d++-\d)["']?[\w.$/-]++["']?[ \t]*+[:=].*+"""
 )
+# YAML, INI or shell variables. Indented lines, items and closing brackets must follow a section or a key.
+_SETTINGS = re.compile(rf"(?:{_COMMENT})*+(?:{_ENTRY})(?:[\r\n]++|(?:[ \t#;\]}}]|-[ \r\n-]).*+|{_ENTRY})*+")
+# What refers to a secret or stands in for one: a table, a variable, a call, a template, a mask or a type.
+_STAND_IN = (
+    r"""[\s"'{\[<,]|\Z|\$[{(]|\$[A-Z_]++(?![^\s"'])|[\w.]++[(\[]"""
+    r"""|(?i:your|(?:[*x.]++|null|none|string|test|redacted)(?![^\s"',}]))"""
+)
+_SECRET_WORDS = ("key", "secret", "token", "pass")
+_SECRET_FIELD = re.compile(
+    r"(?:secret|token|pass(?:word|wd|phrase)?|(?<![a-z_.-])(?P<bare>key)"
+    r"|(?:secret|private|shared|api|access|account|application|auth|encryption|signing)[_.-]?key)"
+    r"""["']?[ \t]*+[:=][ \t]*+(?:[|>]-?\s++)?["']?"""
+    r"(?![a-z_]{4,}+\.[a-z_])"  # an attribute in a program
+    r"""(?P<value>[\w+/=~.!@#%^&*$:-]{16,}+)(?![(\[])""",
+    re.IGNORECASE | re.ASCII,
+)
+# Words and names are long runs of one kind of character, while chance keeps changing the kind.
+_CHANGE_OF_KIND = re.compile(r"[A-Za-z](?=\d)|\d(?=[A-Za-z])|[a-z](?=[A-Z](?![a-z]{2}))")
+_LEAST_CHANGES = 4
 
 
 class _Layout(NamedTuple):
@@ -43,16 +56,12 @@ _LAYOUTS = (
     _Layout(Code.PASSWORDS, "designation", ("vaults", "loginFields")),  # 1Password
     _Layout(Code.PASSWORDS, "template_type", ("items", "sensitive")),  # Enpass
     _Layout(Code.PASSWORDS, "encryptedPassword", ("logins",)),  # Firefox
-    _Layout(Code.CREDENTIALS, "aws_secret_access_key"),
-    _Layout(Code.CREDENTIALS, "AWS_SECRET_ACCESS_KEY"),
+    _Layout(Code.CREDENTIALS, "aws_secret_access_key", ("aws_access_key_id",)),
     _Layout(Code.CREDENTIALS, "SecretAccessKey", ("AccessKeyId",)),
-    _Layout(Code.CREDENTIALS, "secret_access_key", ("access_key_id",)),  # rclone
-    _Layout(Code.CREDENTIALS, "secret_key", ("access_key",)),  # s3cmd
+    _Layout(Code.CREDENTIALS, "AWSSecretKey", ("AWSAccessKeyId",)),
+    _Layout(Code.CREDENTIALS, "secret_key", ("access_key", "host_base")),  # s3cmd
     _Layout(Code.CREDENTIALS, "private_key", ("client_email",)),  # Google Cloud
-    _Layout(Code.CREDENTIALS, "client_secret", ("client_id",)),
-    _Layout(Code.CREDENTIALS, "refresh_token", ("access_token",)),
-    _Layout(Code.CREDENTIALS, "clientSecret", ("tenantId",)),  # Azure
-    _Layout(Code.CREDENTIALS, "refreshToken", ("accessToken",)),
+    _Layout(Code.CREDENTIALS, "clientSecret", ("tenantId", "subscriptionId")),  # Azure
     _Layout(Code.CREDENTIALS, "password", ("appId", "tenant")),
     _Layout(Code.CREDENTIALS, "password", ("clouds", "auth_url")),  # OpenStack
     _Layout(Code.CREDENTIALS, "auth", ("auths",)),  # Docker
@@ -62,50 +71,55 @@ _LAYOUTS = (
         for secret in ("client-key-data", "token", "id-token", "access-token", "password")
     ),
 )
+_RCLONE = (
+    r"(?ms)\[[^\n]*+\ntype = .*"
+    rf"""^(?:key|pass|password|token|secret_access_key) = (?:\{{"|(?!{_STAND_IN}))"""
+)
 _SIGNATURES = (
     (Code.PASSWORDS, "<", re.compile(r"(?:<[?!][^>]*+>\s*+)*+<(?:KeePassFile|passwordsafe|pwlist)\b")),
     (Code.CREDENTIALS, "<", re.compile(r"(?:<[?!][^>]*+>\s*+)*+<(?:[Pp]ublishData|FileZilla3)\b")),
     (Code.CREDENTIALS, "Private-Lines:", re.compile("PuTTY-User-Key-File")),
     (Code.CREDENTIALS, "AGE-SECRET-KEY-", re.compile(r"(?:#.*+\s++)*+AGE-SECRET-KEY-1")),
+    (Code.CREDENTIALS, "type = ", re.compile(_RCLONE)),
     (Code.CREDENTIALS, "kind: Secret", re.compile(r"(?ms)(?=.*^kind: Secret\s).*^(?:data|stringData):")),
 )
 
 
-def recognise_secrets(text: str) -> Code | None:
-    """The kind of secret file that this text is the start of, if any."""
-    head = text[:_HEAD_CHARACTERS].lower()
-    if any(map(head.__contains__, _PASSWORD_WORDS)) and _is_password_table(head):
-        return Code.PASSWORDS
+def data_sample(text: str) -> str:
+    """The start of a text that is markup or settings. Empty for any other."""
     last_line_end = len(text) if len(text) <= _SAMPLE_CHARACTERS else text.rfind("\n", 0, _SAMPLE_CHARACTERS)
-    if not (_MARKUP.match(text) or _SETTINGS.fullmatch(text, 0, last_line_end)):
-        return None
-    sample = text[:_SAMPLE_CHARACTERS].lstrip()
+    is_data = _MARKUP.match(text) or _SETTINGS.fullmatch(text, 0, last_line_end)
+    return text[:_SAMPLE_CHARACTERS] if is_data else ""
+
+
+def recognise_layout(sample: str) -> Code | None:
+    """The kind of secret file that this is the start of, if any."""
+    sample = sample.lstrip()
     for code, word, signature in _SIGNATURES:
         if word in sample and signature.match(sample):
             return code
     if sample.startswith("<"):
         return None
-    return next((layout.code for layout in _LAYOUTS if _fits(sample, layout)), None)
+    return next((each.code for each in _LAYOUTS if each.secret in sample and _fits(sample, each)), None)
 
 
-def _is_password_table(head: str) -> bool:
-    """A header with a column of passwords and one of accounts, above a row."""
-    lines = head.splitlines()[: _TITLE_LINES + 2]
-    for header, row in pairwise(lines):
-        for delimiter in ",;\t":
-            names, cells = (next(csv.reader([line], delimiter=delimiter), []) for line in (header, row))
-            if (
-                any(map(_PASSWORD_COLUMN.fullmatch, names))
-                and any(map(_ACCOUNT_COLUMN.fullmatch, names))
-                and len(cells) > 1
-            ):
-                return True
-    return False
+def secret_values(sample: str) -> list[tuple[int, int]]:
+    """Where a field that is named like a secret has a value that looks random."""
+    if sample.lstrip().startswith("<") or not any(map(sample.lower().__contains__, _SECRET_WORDS)):
+        return []
+    return [
+        field.span("value")
+        for field in _SECRET_FIELD.finditer(sample)
+        if len(_CHANGE_OF_KIND.findall(field["value"])) >= _LEAST_CHANGES
+        and not (field["bare"] and len(sample) > _SMALL_CHARACTERS)
+    ]
 
 
 def _fits(sample: str, layout: _Layout) -> bool:
     def has(key: str, value: str = "") -> bool:
-        return key in sample and bool(re.search(rf"""(?<![\w.-]){key}["']?[ \t]*[:=]{value}""", sample))
+        field = rf"""(?:^[ \t-]*+|["']){key}["']?[ \t]*+[:=]{value}"""
+        return key in sample and bool(re.search(field, sample, re.MULTILINE))
 
-    # A schema gives the key a table, and a template gives it a placeholder.
-    return all(map(has, layout.context)) and has(layout.secret, r"""[ \t]*["']?(?!null\b)[^\s"'{\[<$]""")
+    # An export is never a template, and a person's password can look like anything.
+    value = r'"[^"]' if layout.code is Code.PASSWORDS else rf"""["']?+(?!{_STAND_IN})"""
+    return all(map(has, layout.context)) and has(layout.secret, rf"[ \t]*+{value}")
