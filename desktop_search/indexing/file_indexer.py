@@ -32,7 +32,7 @@ _FIRST_RETRY_SECONDS = 10 * 60
 _RETRY_GROWTH = 6
 _LONGEST_RETRY_SECONDS = 7 * 24 * 60 * 60
 _VERIFIED_BYTES_PER_SECOND = MEGABYTE
-"""A file that was only read at its end is checked in full once it has rested a second for each of these."""
+"""A file that was only read at its end is checked in full after a second for each of these."""
 _CHEAP_KINDS = (Kind.TEXT, Kind.CODE)
 """Parsing these costs no more than rebuilding them from a copy."""
 _MOST_TWINS = 8
@@ -91,9 +91,10 @@ class _FileIndexer:
         batch, previous, pieces = self._batch, self._previous, None
         if previous and previous.has_pieces and self._may_use(previous):
             pieces = Pieces(previous, opened.stream, self._file, for_ocr=batch.recognize is not None)
-        if pieces and self._may_skim() and pieces.is_appended_to():
-            rest = self._file.size // _VERIFIED_BYTES_PER_SECOND
-            self._end = self._end._replace(due=int(time.time()) + rest)
+        if previous and pieces and self._may_skim(previous) and pieces.is_appended_to():
+            # Later appends keep the first deadline, or a file that never rests would never be checked.
+            due = previous.end.due or int(time.time()) + self._file.size // _VERIFIED_BYTES_PER_SECOND
+            self._end = self._end._replace(due=due)
             return self._parse(opened, pieces, is_appended_to=True)
         content = opened.content_digest(batch.report, self._may_hold_ocr)
         self._end = FileEnd(self._end.stamp, self._end.inode, content)
@@ -109,10 +110,14 @@ class _FileIndexer:
             and stored.suits(batch.rules, batch.job.root, task.path)
         )
 
-    def _may_skim(self) -> bool:
-        """Whether the file is too long to check in full at every append, and is still the same file."""
-        is_same_file = bool(self._previous and self._previous.end.inode == self._end.inode)
-        return self._task.cause is Cause.HEARD and self._file.size > PART_LENGTH and is_same_file
+    def _may_skim(self, previous: StoredFile) -> bool:
+        """Whether the file is too long to check in full at every append, and no such check is due."""
+        return (
+            self._task.cause is Cause.HEARD
+            and self._file.size > PART_LENGTH
+            and previous.end.inode == self._end.inode
+            and not 0 < previous.end.due <= time.time()
+        )
 
     def _may_hold_ocr(self) -> bool:
         same_size = self._batch.catalog.where("size", self._file.size)

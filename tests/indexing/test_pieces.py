@@ -1,6 +1,7 @@
 """A change to a log or a mailbox costs in proportion to the change."""
 
 import tempfile
+import time
 from pathlib import Path
 
 import pytest
@@ -82,6 +83,24 @@ def test_a_watched_log_is_skimmed_and_checked_in_full_once_it_rests(engine, fold
 
     with minutes_later(1):
         eventually(lambda: found(engine, "egret") and not found(engine, "heron"))
+
+
+def test_a_watched_log_that_never_rests_is_checked_in_full_too(engine, folder):
+    append(log := folder / "app.log", "first heron\n" + LINE * 150_000)
+    engine.add_folder(folder)
+    engine.watch()
+    engine.add_folder(folder)
+    with open(log, "r+") as file:
+        file.write("FIRST EGRET")
+        file.seek(0, 2)
+        file.write(LINE)
+
+    def grows_and_is_checked():
+        append(log, LINE)
+        time.sleep(0.5)
+        return found(engine, "egret") and not found(engine, "heron")
+
+    eventually(grows_and_is_checked, seconds=20)
 
 
 def test_a_key_that_is_appended_bit_by_bit_stays_out(home, folder):
