@@ -42,6 +42,8 @@ def _change_exclusions(engine: Engine, arguments: Namespace, terminal: Terminal)
     if change.dropped:
         terminal.line(f"No longer in the list: {', '.join(change.dropped)}")
     terminal.line(change.sentence)
+    if change.restored:
+        terminal.line("Unless the app or `watch` is running, run `desktop-search index` to read them.")
 
 
 def _from_here(engine: Engine, pattern: str) -> str:

@@ -1,7 +1,9 @@
 """Checks on a changed setting that need more than the value itself."""
 
 import os
+import re
 from collections.abc import Callable
+from pathlib import PurePath
 from typing import Any
 
 from desktop_search.disk import Disk
@@ -37,6 +39,7 @@ def checked_change(old: Settings, key: str, value: Any) -> Settings:
 def _check_patterns(patterns: list[str], folders: tuple[str, ...]) -> None:
     chosen = {pattern_for(folder): folder for folder in folders}
     for pattern, places in Patterns(patterns).whole_paths.items():
+        _check_form(pattern, folders)
         # A path of one step is more likely to be meant from the top of each chosen folder.
         for place in (place.rstrip("/") for place in places if place.rstrip("/").count("/") > 1):
             covered = [folder for literal, folder in chosen.items() if f"{literal}/".startswith(f"{place}/")]
@@ -44,6 +47,34 @@ def _check_patterns(patterns: list[str], folders: tuple[str, ...]) -> None:
             if covered and (place in chosen or not lies_in_one) and not pattern.startswith("!"):
                 raise SettingError(
                     f"{pattern} names the chosen folder {covered[0]}. Remove that folder instead."
+                )
+
+
+def _check_form(pattern: str, folders: tuple[str, ...]) -> None:
+    """Refuses what is valid in gitignore but is meant otherwise, unless a file really has that name."""
+
+    def exists(name: str) -> bool:
+        places = [name, *(os.path.join(folder, name.lstrip("/")) for folder in folders)]
+        return any(os.path.isabs(place) and os.path.lexists(place) for place in places)
+
+    body = pattern.strip().removeprefix("!")
+    if exists(os.path.expanduser(body)):
+        return
+    pieces = [piece.strip() for piece in re.split(r"(?<!\\)[,;|]", body)]
+    if len(pieces) > 1 and (
+        re.search(r"\{.*,.*\}|/[,;|]|[,;|] *\*", body) or all(piece and exists(piece) for piece in pieces)
+    ):
+        raise SettingError(
+            f"{pattern} looks like several patterns, but gitignore has no lists or braces. Add each with its "
+            "own --add. For a name with a comma in it, write \\, instead."
+        )
+    steps = tuple(re.sub(r"^(?:\*\*/|\.?/)+", "", body).rstrip("/").split("/"))
+    for folder in folders if not exists(steps[0] if body[:1] != "/" else f"/{steps[0]}") else ():
+        for count in range(1, len(steps)):
+            if PurePath(folder).parts[-count:] == steps[:count]:
+                raise SettingError(
+                    f"{pattern} repeats the name of the chosen folder {folder}, but patterns start inside "
+                    f"it. Write /{'/'.join(steps[count:])}, or the whole path."
                 )
 
 

@@ -60,7 +60,7 @@ class Patterns:
             _Line("!" * pattern.lstrip().startswith("!") + _composed(text), pattern)
             for pattern in self._patterns
             for text in (
-                _below(root, pattern),
+                *_below(root, pattern),
                 *(whole for whole in self.whole_paths[pattern] if not _covers(whole, root)),
             )
         ]
@@ -87,10 +87,12 @@ def _body(pattern: str) -> str:
     return re.sub(r"(?<=.)/(?:\.?/)+", "/", body)
 
 
-def _below(root: str, pattern: str) -> str:
+def _below(root: str, pattern: str) -> list[str]:
+    """Brackets may be a wildcard or part of a name."""
     body = re.sub(r"^\./", "/", _body(pattern))
-    is_anchored = "/" in body.rstrip("/ ")
-    return pattern_for(root).rstrip("/") + ("/" if is_anchored else "/**/") + body.lstrip("/")
+    start = pattern_for(root).rstrip("/") + ("/" if "/" in body.rstrip("/ ") else "/**/")
+    readings = dict.fromkeys((body, re.sub(r"(?<!\\)[\[\]]", r"\\\g<0>", body)))
+    return [start + reading.lstrip("/") for reading in readings]
 
 
 def _whole_paths(pattern: str) -> list[str]:

@@ -49,15 +49,28 @@ def test_each_way_to_write_an_exclusion_works(engine, folder, monkeypatch, value
         ("'Private/'", "has quotes"),
         ("../Private", "whole path"),
         ("#Private", "comment"),
+        ("Private/,*.tmp", "several patterns"),
+        ("Private,c.txt", "several patterns"),
+        ("*.{{tmp,LOG}}", "several patterns"),
+        ("files/Private", "Write /Private"),
+        ("**/files/Private", "Write /Private"),
+        ("{folder.parent.name}/files/Private/", "Write /Private"),
         ("{folder}", "Remove that folder"),
         pytest.param("Private\\deep", "backslash", marks=posix_only),
     ],
 )
 def test_an_exclusion_that_could_not_work_is_refused(engine, home, folder, value, message):
-    engine.add_folder(folder)
+    engine.add_folder(write_files(folder, FILES))
     result = run_command(home, "config", "exclude", value.format(folder=folder))
 
     assert (result.returncode, message in result.stderr, engine.settings.exclude) == (2, True, ())
+
+
+@pytest.mark.parametrize("name", ["Tax [2024]", "Smith, John", "{a,b}", "files/Private"])
+def test_the_exact_name_of_a_folder_excludes_it(engine, folder, name):
+    engine.add_folder(write_files(folder, {f"{name}/a.txt": "heron", "c.txt": "heron"}))
+
+    assert (engine.exclude(add=[name]).hidden, found(engine, "heron")) == (1, ["c.txt"])
 
 
 def test_patterns_are_added_and_removed_one_at_a_time_and_counted(engine, home, folder):
@@ -70,7 +83,8 @@ def test_patterns_are_added_and_removed_one_at_a_time_and_counted(engine, home, 
     assert change("c.txt") == ["This hides 2 files and brings back 0 files."]
     assert change("--add", "nothing") == ["This hides 0 files and brings back 0 files."]
     assert engine.settings.exclude[1:] == ("c.txt", "nothing")
-    assert change("--remove", "c.txt")[-1] == "This hides 0 files and brings back 2 files."
+    *_, count, advice = change("--remove", "c.txt")
+    assert count == "This hides 0 files and brings back 2 files." and "`desktop-search index`" in advice
     assert "nothing" in change('["*.md"]')[0]
     assert run_command(home, "config", "exclude", "--remove", "absent").returncode == 2
     engine.configure("exclude", "*.bak")
