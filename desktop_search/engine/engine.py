@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from desktop_search.engine.arguments import check_search_arguments
 from desktop_search.engine.searching import Searching
-from desktop_search.errors import DamagedIndexError, FolderError
+from desktop_search.errors import DamagedIndexError, FolderError, NoRoomError
 from desktop_search.records.results import Facets, Hit, Order, Results
 from desktop_search.records.status import ExclusionChange, Progress, Status, Verdict
 from desktop_search.search.options import Options
@@ -261,8 +261,18 @@ class Engine:
         return [damage.summary for damage in find_damage(self._directory)]
 
     def _change(self, change: Callable[[Settings], Settings]) -> Settings:
+        from desktop_search.indexing.setback import is_disk_full
+
         self._refuse_newer_index()
-        return self._settings.update(change)
+        try:
+            return self._settings.update(change)
+        except OSError as error:
+            if not is_disk_full(error):
+                raise
+            raise NoRoomError(
+                f"Nothing was changed, because the disk is full and {self.home.settings} cannot be saved. "
+                "Free 1 MB on that disk, then try again."
+            ) from None
 
     def _release_reserve(self) -> None:
         from desktop_search.indexing.reserve import release_reserve

@@ -29,6 +29,15 @@ T = TypeVar("T")
 _LONGEST_COMPLETED = 200
 
 
+def upgrade_notice(snapshot: Snapshot) -> str | None:
+    if not any(segment.needs_upgrade for segment in snapshot.segments):
+        return None
+    return (
+        "The index is waiting for an upgrade, and until then it can show passwords and keys. The app "
+        "upgrades it, and so does `desktop-search index`."
+    )
+
+
 class Searching:
     """Any thread may call it, and they take turns."""
 
@@ -118,7 +127,13 @@ class Searching:
             except ModelError as error:
                 query.notices.append(str(error))
             embedder.preload()
-        return self.use(lambda searcher: searcher.search(query, options))
+
+        def run(searcher: Searcher) -> Results:
+            if notice := upgrade_notice(searcher.snapshot):
+                query.notices.append(notice)
+            return searcher.search(query, options)
+
+        return self.use(run)
 
     def facets(self, text: str, as_you_type: bool) -> Facets:
         from desktop_search.search.facets import count_facets

@@ -2,9 +2,11 @@
 
 import os
 from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
 
+from desktop_search.engine.searching import upgrade_notice
 from desktop_search.indexing.presence import is_offline
 from desktop_search.loops import decode
 from desktop_search.records.reasons import Code, Reason
@@ -19,10 +21,14 @@ from desktop_search.store.snapshot import Snapshot
 def describe_status(home: Home, settings: Settings, snapshot: Snapshot, progress: Progress) -> Status:
     files = snapshot.first_rows_of_files
     folders, problems = [], _problems(snapshot)
+    if upgrade := upgrade_notice(snapshot):
+        progress = replace(progress, notice=" ".join(filter(None, (progress.notice, upgrade))))
     for path in settings.folders:
         record = snapshot.manifest.folders.get(path, FolderRecord())
         inside = snapshot.in_root(path, settings.folders)
         state = folder_state(path, record, settings, progress)
+        if upgrade and state is FolderState.READY:
+            state = FolderState.INDEXING
         count = int(np.count_nonzero(files & inside))
         folders.append(FolderStatus(path, state, count, progress.pending.get(path, 0), record.skipped_mounts))
         problems += [

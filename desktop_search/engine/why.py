@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from desktop_search.engine.searching import Searching
+from desktop_search.engine.searching import Searching, upgrade_notice
 from desktop_search.engine.status import folder_state
 from desktop_search.folders.fingerprint import fingerprint
 from desktop_search.folders.mounts import list_mounts, mount_of
@@ -45,6 +45,10 @@ def explain_file(
         return _explain_problem(snapshot, int(troubled.argmax()), settings)
     if by_query:
         return by_query
+    if (rows & snapshot.rows_where(lambda segment: segment.needs_upgrade)).any():
+        return Verdict(
+            True, Finding.BEHIND, f"{name} is indexed. {upgrade_notice(snapshot)}", Remedy.CATCH_UP
+        )
     if not snapshot.column("digest")[rows].any():
         sentence = f"{name} holds no text that can be read, so it is found by its name only."
         return Verdict(True, Finding.NAME_ONLY, sentence, Remedy.SEARCH, _by_name(name))

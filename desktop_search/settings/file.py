@@ -52,7 +52,8 @@ class SettingsFile:
                 raise SettingError(f"Nothing was changed. {loaded.notice}")
             settings = change(loaded.settings)
             self._disk.write_atomically(self._path, _encode(settings))
-            self._disk.write_atomically(self._spare, _encode(settings))
+            with suppress(OSError):  # the change is made, and `refresh_spare` tries again
+                self._disk.write_atomically(self._spare, _encode(settings))
             self._latest = (file_version(self._path), self._checked(settings))
         return settings
 

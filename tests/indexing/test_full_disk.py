@@ -79,6 +79,18 @@ def test_remove_frees_space(engine, home, folder, shares_a_segment):
     assert found(engine, "heron") == ["b.txt"]
 
 
+@pytest.mark.parametrize("command", [("remove", "/home/demo/Documents"), ("config", "exclude", "*.txt")])
+def test_with_no_reserve_a_change_says_what_to_do(home, command):
+    shutil.copytree(RELEASED_HOME, home)
+    fill(home)
+    result = run_command(home, *command)
+
+    assert result.returncode == 2 and "disk is full" in result.stderr and "Free 1 MB" in result.stderr
+    (home.parent / "filler").unlink()
+    fill(home, spare=10**6)
+    assert run_command(home, *command).returncode == 0
+
+
 @pytest.mark.parametrize("spare", [0, 12_288])
 def test_without_room_to_upgrade_the_old_index_keeps_working(home, spare):
     shutil.copytree(RELEASED_HOME, home)
@@ -87,7 +99,7 @@ def test_without_room_to_upgrade_the_old_index_keeps_working(home, spare):
 
     assert result.returncode == 2 and ("free space" in result.stderr or "disk is full" in result.stderr)
     with Engine.open(home) as engine:
-        assert answers_of(engine) == ANSWERS
+        assert answers_of(engine) == ANSWERS and "waiting for an upgrade" in engine.status().progress.notice
         (home.parent / "filler").unlink()
         engine.index()
         assert (answers_of(engine), engine.search(CANARY).total) == (ANSWERS, 0)

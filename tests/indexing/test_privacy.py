@@ -92,6 +92,16 @@ def test_a_search_hides_a_locked_vault_with_nothing_running(engine, home, folder
     assert (found(engine, CANARY), engine.preview(hit, ""), engine.complete(CANARY[:4])) == ([], None, [])
 
 
+def test_a_removed_folder_that_is_not_yet_erased_is_gone_and_not_offline(engine, home, folder):
+    write_files(folder, {"gone/a.txt": "heron", "gone/inner/b.txt": "stork"})
+    engine.add_folder(folder / "gone", folder / "gone/inner")
+    (home / "settings.json").write_text(json.dumps({"folders": [str(folder / "gone/inner")]}))
+    results = engine.search("heron")
+
+    assert (results.hits, results.notices, engine.status().files) == ([], [], 1)
+    assert found(engine, "stork") == ["b.txt"]
+
+
 def test_a_folder_that_is_back_is_searched_with_nothing_running(engine, folder, tmp_path):
     engine.add_folder(write_files(folder, {"a.txt": "heron"}))
     folder.rename(tmp_path / "away")

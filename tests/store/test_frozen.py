@@ -115,6 +115,14 @@ def test_the_released_home_is_searchable_at_once_and_loses_only_its_secrets(tmp_
     assert BM25Okapi.load(home / "library").get_top_ids(["heron"])[0][0] == "a"
 
 
+def test_a_pending_upgrade_is_announced_until_it_is_done(tmp_path):
+    home = shutil.copytree(RELEASED_HOME, tmp_path / "home")
+    for is_pending in (True, False):
+        said = run_command(home, "status").stdout, run_command(home, "search", "brakes").stderr
+        assert ["waiting for an upgrade" in each for each in said] == [is_pending] * 2
+        run_command(home, "index")
+
+
 def test_every_sentence_of_format_2_becomes_its_code():
     for code, (_, detail) in WORDING.items():
         reason = Reason(code, ("7",) * detail.count("{}"))
