@@ -84,6 +84,12 @@ def test_other_settings_lose_only_the_secret(name):
     assert problems_of(name, content) == {None: "secret"}
 
 
+@pytest.mark.parametrize("line_end", ["\r", "\r\n", "\r\r\n"])
+def test_line_ends_hide_no_secret(line_end):
+    for name, content in (SECRET_FILES | SETTINGS_WITH_A_SECRET).items():
+        assert CANARY not in text_of(name, content.replace("\n", line_end).encode()), name
+
+
 def test_the_later_parts_of_a_long_export_are_left_out_too(monkeypatch):
     monkeypatch.setattr(text, "PART_LENGTH", 1000)
     assert text_of("a.csv", (CHROME_EXPORT + f"shop,,me,{CANARY},\n" * 500).encode()) == ""

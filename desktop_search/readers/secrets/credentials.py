@@ -13,13 +13,13 @@ _SMALL_CHARACTERS = 1 << 13
 """In a longer file, a field that is called just "key" is more likely to identify a record."""
 
 _MARKUP = re.compile(r"""\s*+(?:[\[{]\s*+["{]|<|PuTTY-User-Key-File)""")
-_COMMENT = r"[ \t]*+(?:[#;].*+)?(?:[\r\n]++|\Z)|---.*+"
+_COMMENT = r"[ \t]*+(?:[#;].*+)?(?:\n++|\Z)|---.*+"
 _ENTRY = (
-    r"""\[++[^\]\r\n]*+\]++[ \t]*+(?![^\r\n#;])|AGE-.*+"""
+    r"""\[++[^\]\n]*+\]++[ \t]*+(?![^\n#;])|AGE-.*+"""
     r"""|[ \t]*+(?:export |set |- )?(?!\d++-\d)["']?[\w.$/-]++["']?[ \t]*+[:=].*+"""
 )
 # YAML, INI or shell variables. Indented lines, items and closing brackets must follow a section or a key.
-_SETTINGS = re.compile(rf"(?:{_COMMENT})*+(?:{_ENTRY})(?:[\r\n]++|(?:[ \t#;\]}}]|-[ \r\n-]).*+|{_ENTRY})*+")
+_SETTINGS = re.compile(rf"(?:{_COMMENT})*+(?:{_ENTRY})(?:\n++|(?:[ \t#;\]}}]|-[ \n-]).*+|{_ENTRY})*+")
 # What refers to a secret or stands in for one: a table, a variable, a call, a template, a mask or a type.
 _STAND_IN = (
     r"""[\s"'{\[<,]|\Z|\$[{(]|\$[A-Z_]++(?![^\s"'])|[\w.]++[(\[]"""
@@ -72,7 +72,7 @@ _LAYOUTS = (
     ),
 )
 _RCLONE = (
-    r"(?ms)\[[^\n]*+\ntype = .*"
+    r"(?ms)\[[^\n]*+\n++type = .*"
     rf"""^(?:key|pass|password|token|secret_access_key) = (?:\{{"|(?!{_STAND_IN}))"""
 )
 _SIGNATURES = (
@@ -86,10 +86,10 @@ _SIGNATURES = (
 
 
 def data_sample(text: str) -> str:
-    """The start of a text that is markup or settings. Empty for any other."""
-    last_line_end = len(text) if len(text) <= _SAMPLE_CHARACTERS else text.rfind("\n", 0, _SAMPLE_CHARACTERS)
-    is_data = _MARKUP.match(text) or _SETTINGS.fullmatch(text, 0, last_line_end)
-    return text[:_SAMPLE_CHARACTERS] if is_data else ""
+    """The start of a text that is markup or settings, with each CR as a line feed. Empty for any other."""
+    sample = text[:_SAMPLE_CHARACTERS].replace("\r", "\n")
+    last_line_end = len(text) if len(text) == len(sample) else sample.rfind("\n")
+    return sample if _MARKUP.match(sample) or _SETTINGS.fullmatch(sample, 0, last_line_end) else ""
 
 
 def recognise_layout(sample: str) -> Code | None:
