@@ -10,7 +10,7 @@ import pytest
 from desktop_search.engine import copies
 from desktop_search.engine.quarantine import quarantine
 from tests.readers.making import zip_of
-from tests.secrets import CANARY, SECRET_FILES, armoured
+from tests.secrets import CANARY, SECRET_FILES, SETTINGS_WITH_A_SECRET, armoured
 from tests.support import bytes_on_disk, eventually, found, minutes_later, mounted, run_command, write_files
 
 BACKUPS = [
@@ -24,12 +24,17 @@ BACKUPS = [
     "#.env#",
     ".npmrc.bak.2024-03-05",
     "wallet.dat.orig~",
+    ".netrc.tmp",
+    ".netrc.txt",
+    ".pgpass.bk",
+    ".bash_history-01234.tmp",
+    "site.pem.sav",
 ]
 DAY = 24 * 60
 
 
 def test_secrets_are_found_by_name_alone_and_backups_not_at_all(engine, home, folder):
-    secrets = SECRET_FILES | {"deploy_key": armoured()}
+    secrets = SECRET_FILES | SETTINGS_WITH_A_SECRET | {"deploy_key": armoured()}
     files = secrets | dict.fromkeys(BACKUPS, CANARY)
     engine.add_folder(write_files(folder, files | {"box.zip": zip_of(files), "notes.txt.bak": "heron"}))
 
@@ -85,6 +90,16 @@ def test_a_search_hides_a_locked_vault_with_nothing_running(engine, home, folder
 
     assert (result.returncode, "offline" in result.stderr, "a.txt" in result.stdout) == (1, True, False)
     assert (found(engine, CANARY), engine.preview(hit, ""), engine.complete(CANARY[:4])) == ([], None, [])
+
+
+def test_a_removed_folder_that_is_not_yet_erased_is_gone_and_not_offline(engine, home, folder):
+    write_files(folder, {"gone/a.txt": "heron", "gone/inner/b.txt": "stork"})
+    engine.add_folder(folder / "gone", folder / "gone/inner")
+    (home / "settings.json").write_text(json.dumps({"folders": [str(folder / "gone/inner")]}))
+    results = engine.search("heron")
+
+    assert (results.hits, results.notices, engine.status().files) == ([], [], 1)
+    assert found(engine, "stork") == ["b.txt"]
 
 
 def test_a_folder_that_is_back_is_searched_with_nothing_running(engine, folder, tmp_path):
