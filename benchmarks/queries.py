@@ -2,13 +2,21 @@
 
 import random
 import re
-from collections.abc import Callable, Iterator, Sequence
+import sys
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
 
 from benchmarks.corpora import read_text
 from desktop_search.analysis.languages import LANGUAGES
 
 KINDS = ("one word", "all", "any", "phrase", "prefix")
 _STOP_WORDS = frozenset(LANGUAGES[0].stop_words.split())
+
+
+@lru_cache(1000)
+def words_of(path: str) -> list[str]:
+    return [sys.intern(word.lower()) for word in re.findall(r"[^\W_]+", read_text(path)[:2_000_000])]
 
 
 def stretches(
@@ -18,10 +26,10 @@ def stretches(
     chance = random.Random(seed)
     while True:
         path = chance.choice(paths)
-        words = re.findall(r"[^\W_]+", read_text(path)[:2_000_000])
+        words = words_of(path)
         if len(words) >= max(least_words, length):
             start = chance.randrange(len(words) - length + 1)
-            yield path, [word.lower() for word in words[start : start + length]]
+            yield path, words[start : start + length]
 
 
 def is_content(word: str) -> bool:
@@ -41,15 +49,30 @@ def draw(paths: Sequence[str], kind: str, count: int, seed: int) -> list[list[st
     raise AssertionError
 
 
-def remembered(
-    paths: Sequence[str], count: int, seed: int, is_fit: Callable[[str], bool]
-) -> list[tuple[str, list[str]]]:
-    """A file of at least a thousand words, and three fit words from a six-word stretch of it."""
-    chance, queries = random.Random(seed), []
-    for path, words in stretches(paths, seed, 6, least_words=1000):
-        places = [index for index, word in enumerate(words) if is_fit(word) and word not in words[:index]]
-        if len(places) >= 3:
-            queries.append((path, [words[index] for index in sorted(chance.sample(places, 3))]))
+class Shape(NamedTuple):
+    """How a file is remembered."""
+
+    words: int
+    stretch: int
+    """How many words long the place is that they come from."""
+    has_wrong_word: bool
+
+
+def remembered(paths: Sequence[str], shape: Shape, count: int, seed: int) -> list[tuple[str, list[str]]]:
+    """Files of at least a thousand words, each with words from one stretch of it, in any order.
+
+    A wrong word is added among them. It is drawn from another file, and this one lacks it.
+    """
+    chance, queries = random.Random(f"{shape} {seed}"), []
+    elsewhere = (words[0] for _, words in stretches(paths, chance.getrandbits(32), 1))
+    for path, words in stretches(paths, chance.getrandbits(32), shape.stretch, least_words=1000):
+        if len(content := list(dict.fromkeys(filter(is_content, words)))) >= shape.words:
+            chosen = chance.sample(content, shape.words)
+            if shape.has_wrong_word:
+                own = set(words_of(path))
+                wrong = next(word for word in elsewhere if is_content(word) and word not in own)
+                chosen.insert(chance.randint(0, shape.words), wrong)
+            queries.append((path, chosen))
         if len(queries) == count:
             return queries
     raise AssertionError

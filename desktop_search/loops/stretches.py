@@ -14,47 +14,57 @@ TEXT_POSITIONS = cython.declare(i64, layout.TEXT_POSITIONS)
 LABELS = cython.declare(i64, layout.MAX_LABEL + 1)
 
 
-def stretch_odds(events: ConstU64s, documents: ConstU32s, odds: ConstF64s, chances: ConstF64s) -> np.ndarray:
+def stretch_odds(
+    events: ConstU64s, documents: ConstU32s, odds: ConstF64s, chances: ConstF64s, priors: ConstF64s
+) -> np.ndarray:
     """For each of the ascending documents, sums over the stretches that end at each of its events.
 
-    A stretch is worth its last word's odds, times 1 + odds * chance for the latest occurrence of each other
-    word. Of n words, word i has the labels 2 (n - 1 - i) and one more, so that at one position later words
-    come first and a repeated word cannot stand beside itself. `odds` is by label. `chances` has a row of
-    distances for each difference of two words' places in the query, from -n + 1 to n - 1.
+    For each kind of stretch, one is worth its prior, times its last word's odds, times 1 + odds * chance for
+    the latest occurrence of each other word. A stretch of one word is left out.
+
+    Of n words, word i has the labels 2 (n - 1 - i) and one more, so that at one position later words come
+    first and a repeated word cannot stand beside itself. `odds` is by label. `chances` is by the difference
+    of two words' places in the query (from 1 - n to n - 1), then by their distance, then by kind.
 
     Returns the sum for the text, the sum for the other fields, and the most words that any stretch had.
     """
     words: i64 = len(odds) >> 1
-    reach: i64 = len(chances) // (2 * words - 1)
+    kinds: i64 = len(priors)
+    reach: i64 = len(chances) // ((2 * words - 1) * kinds)
     result = np.zeros((len(documents), 3))
     sums: F64s = result.reshape(-1).data
     last_places: U64s = np.zeros(words, np.uint64).data
     last_odds: F64s = np.zeros(words).data
+    products: F64s = np.ones(kinds).data
     index: i64 = 0
     slot: i64
     other: i64
+    kind: i64
     with cython.nogil:
         for slot in range(len(documents)):
             most: i64 = 0
             while index < len(events) and events[index] >> 40 == documents[slot]:
-                place: i64 = (
-                    events[index] >> 12
-                ) + reach  # so that the zero of an unseen word is out of reach
+                place: i64 = (events[index] >> 12) + reach  # which puts an unseen word's zero out of reach
                 label: i64 = events[index] >> 6 & 63
                 word: i64 = label >> 1
-                value: float = odds[label]
                 present: i64 = 1
                 last_places[word] = 0
                 for other in range(words):
                     distance: i64 = place - last_places[other]
                     if distance < reach:
-                        value *= 1 + last_odds[other] * chances[(words - 1 + other - word) * reach + distance]
+                        first: i64 = ((words - 1 + other - word) * reach + distance) * kinds
+                        for kind in range(kinds):
+                            products[kind] *= 1 + last_odds[other] * chances[first + kind]
                         present += 1
+                if present > 1:
+                    value: float = 0
+                    for kind in range(kinds):
+                        value += priors[kind] * (products[kind] - 1)
+                        products[kind] = 1
+                    is_in_field: i64 = events[index] >> 12 & POSITION_MASK >= TEXT_POSITIONS
+                    sums[3 * slot + is_in_field] += value * odds[label]
                 last_places[word] = place
                 last_odds[word] = odds[label]
-                sums[3 * slot + (events[index] >> 12 & POSITION_MASK >= TEXT_POSITIONS)] += (
-                    value - odds[label]
-                )
                 most = max(most, present)
                 index += 1
             sums[3 * slot + 2] = most

@@ -101,6 +101,15 @@ def _positive_idf(word: Word, _: Parameters) -> float:
     return math.log(1 + (word.documents - word.frequency + 0.5) / (word.frequency + 0.5))
 
 
+def _bursty_idf(word: Word, parameters: Parameters) -> float:
+    """A word that names a subject clusters in fewer documents than chance would spread it over.
+
+    It weighs up to twice as much (after Church and Gale's residual idf).
+    """
+    by_chance = -word.documents * math.expm1(-word.occurrences() / max(1, word.documents))
+    return _positive_idf(word, parameters) * (2 - word.frequency / max(by_chance, word.frequency))
+
+
 def _okapi_idf(word: Word, parameters: Parameters) -> float:
     idf = raw_idf(word.documents, word.frequency)
     return idf if idf >= 0 else parameters.epsilon * word.mean_idf()
@@ -138,7 +147,7 @@ RECIPES: Mapping[str, Recipe] = MappingProxyType(
     {
         "default": Recipe(
             "default/2",
-            _positive_idf,
+            _bursty_idf,
             _bm25,
             {Field.NAME: 1.2, Field.TITLE: 0.3, Field.HEADING: 0.25, Field.EMPHASIS: 0.1, Field.OPENING: 0.1},
             grade_factors=(1, 0.9, 0.45),

@@ -1,8 +1,8 @@
 """The model of a remembered stretch.
 
-Someone has a place in a document in mind. Each word that they type is either near that place, and the nearer
-the likelier, or is misremembered, and then as likely as it is anywhere. The bonus is the logarithm of how
-much likelier the query is from the document's places, on average, than by chance.
+Someone has a stretch of a document in mind, of a width that is not known. Each word that they type either is
+in it, or is misremembered and then as likely as it is anywhere. The evidence for a document is the logarithm
+of how much likelier the query is from one of its stretches, taken at random, than by chance.
 """
 
 from functools import cache
@@ -15,43 +15,59 @@ REACH = 64
 
 
 class StretchModel(NamedTuple):
-    weight: float = 2.0
-    """Of the bonus, beside BM25."""
-    typical_words: float = 5.0
-    """A query that is much longer describes a subject, and the bonus fades."""
-    fading: float = 3.0
-    falloff: float = 1.0
-    """The chance of a distance falls as this power of it."""
-    nearness: float = 0.2
-    """The chance at a distance of one."""
-    reversal: float = 0.5
-    """What is left of the chance when two words stand in the other order than was typed."""
-    quotation: float = 0.2
-    """The further chance that two words stand just as far apart as was typed."""
-    other_form: float = 0.3
+    widths: tuple[int, ...] = (4, 8, 16, 32, REACH)
+    """Each is as likely as the next."""
+    in_order: float = 0.2
+    """The chance that the words are typed in their order, with a few left out."""
+    quoted: float = 0.1
+    """The chance that they are typed just as they stand."""
+    trust: float = 10.0
+    """The odds that a word is remembered rightly."""
+    other_form: float = 0.05
     """What is left of a word's odds when the document has another form of it."""
     stop_word_odds: float = 50.0
-    field_length: float = 30.0
-    """How long a name, a title and tags count as, together."""
-    scale: float = 1.0
-    margin: float = 3.0
-    """By how much a near miss must outscore the best full match to be listed before it."""
+    label_length: float = 100.0
+    """A stretch of a name, title or tags counts as one of a text this long."""
+    prior: float = 0.01
+    """The odds that a query comes from a stretch at all. Weaker evidence than this changes little."""
+    most_weight: float = 30.0
+    long_document: float = 2000.0
+    long_query: float = 4.0
+    fading: float = 4.0
+    margin: float = 0.5
+    """How much more evidence is clearly more."""
+
+    def weight(self, words: int, average_length: float) -> float:
+        """Of the evidence, beside BM25.
+
+        In short documents, words that BM25 finds are close anyway. A long query describes a subject.
+        """
+        is_long = average_length / (average_length + self.long_document)
+        weight: float = self.most_weight * is_long / (1 + (words / self.long_query) ** self.fading)
+        return weight
 
     def chances(self, words: int) -> np.ndarray:
         """In the layout of `stretch_odds`."""
         return _chances(self, words)
 
-    def bonuses(self, sums: np.ndarray, lengths: np.ndarray, words: int) -> np.ndarray:
+    def priors(self) -> np.ndarray:
+        """For each kind of stretch: any order at each width, the typed order, and a quotation."""
+        share = (1 - self.in_order - self.quoted) / len(self.widths)
+        return np.array([*[share] * len(self.widths), self.in_order, self.quoted])
+
+    def evidence(self, sums: np.ndarray, lengths: np.ndarray) -> np.ndarray:
         """From the result of `stretch_odds`."""
-        odds = sums[:, 0] / (lengths + self.field_length) + sums[:, 1] / self.field_length
-        weight = self.weight / (1 + (words / self.typical_words) ** self.fading)
-        bonuses: np.ndarray = weight * np.log1p(self.scale * odds)
-        return bonuses
+        odds = sums[:, 0] / (lengths + self.label_length) + sums[:, 1] / self.label_length
+        evidence: np.ndarray = np.log1p(self.prior * odds)
+        return evidence
 
 
 @cache
 def _chances(model: StretchModel, words: int) -> np.ndarray:
-    typed, found = np.arange(1 - words, words)[:, None], np.arange(1, REACH)
-    chances = model.nearness * found**-model.falloff * np.where(typed > 0, 1, model.reversal)
+    """`typed` is how far apart two words are in the query, and `found` in the text."""
+    typed, found = np.meshgrid(np.arange(1 - words, words), np.arange(REACH), indexing="ij")
+    kinds = [2 * np.maximum(0, width - found) / width**2 for width in model.widths]
+    kinds.append(((typed > 0) & (typed <= found) & (found <= 3 * typed)) / (2 * abs(typed) + 1))
+    kinds.append((typed == found) * 1.0)
     # Two words of the query that match one word of the text are no evidence.
-    return np.pad(chances + model.quotation * (typed == found), ((0, 0), (1, 0))).reshape(-1)
+    return np.stack([model.trust * chances * (found > 0) for chances in kinds], axis=-1).reshape(-1)

@@ -15,9 +15,14 @@ _WORDS = range(3, 13)
 
 def outscoring(full: Tier, ranker: Ranker, documents: np.ndarray, options: Options) -> Tier | None:
     """Those that lack just one word, and clearly outscore every full match."""
-    clauses, model = full.plan.clauses, options.recipe.stretch
+    clauses = full.plan.clauses
     loose = [clause.matcher for clause in clauses if clause.may_be_missing]
-    if not (model and options.near_misses and options.order is Order.RELEVANCE and len(loose) in _WORDS):
+    if not (
+        options.recipe.stretch
+        and options.near_misses
+        and options.order is Order.RELEVANCE
+        and len(loose) in _WORDS
+    ):
         return None
     best = ranker.best(full.mask, full.size, 1)
     if ranker.is_stretch_found or not documents[best.documents[0]]:
@@ -29,5 +34,5 @@ def outscoring(full: Tier, ranker: Ranker, documents: np.ndarray, options: Optio
         return None
     promoted = np.zeros_like(near)
     for document, score in zip(*ranker.best(near, count, _MOST_PROMOTED), strict=True):
-        promoted[document] = score > best.scores[0] + model.margin
+        promoted[document] = score > best.scores[0] + ranker.margin
     return Tier.of(Match.PARTIAL, full.plan, promoted) if promoted.any() else None

@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from desktop_search.loops.layout import TAG_BASE, Field
+from desktop_search.loops.layout import TAG_BASE, Field, field_position
 from desktop_search.loops.positions import closeness
 from desktop_search.loops.stretches import stretch_odds
 from desktop_search.ranking.recipes import Closeness
 from desktop_search.ranking.stretch import StretchModel
+from desktop_search.search.context import Inherited
 from desktop_search.search.expansion import PLAIN_FIELDS
 from desktop_search.search.matchers import Placed, sorted_events
 from desktop_search.search.weights import rarity
@@ -29,25 +30,39 @@ class Bonuses(NamedTuple):
 class Proximity:
     """For a query's words in order, each with whether it is a stop word."""
 
-    def __init__(self, reader: TermReader, sequence: list[tuple[Placed, bool]]) -> None:
+    def __init__(
+        self, reader: TermReader, sequence: list[tuple[Placed, bool]], inherited: list[Inherited]
+    ) -> None:
         self._reader = reader
         self._sequence = sequence
+        self._inherited = {word: mask for word, _, mask in inherited}
+
+    def weight(self, model: StretchModel) -> float:
+        snapshot = self._reader.snapshot
+        return model.weight(len(self._sequence), snapshot.word_count / max(1, snapshot.document_count))
 
     def stretches(self, model: StretchModel, documents: np.ndarray) -> Bonuses:
         """For ascending documents. Likewise `closeness`."""
         words, rows = self._telling(rarity, model.stop_word_odds), self._reader.snapshot.rows_of(documents)
         runs: list[np.ndarray] = []
         odds: list[float] = []
-        for word, own_odds in reversed(words):
+        for before_name, (word, own_odds) in enumerate(reversed(words), 1):
+            if (mask := self._inherited.get(word)) is not None:  # it stands before the name, as in a path
+                event = field_position(Field.NAME) - before_name << 12 | len(odds) << 6 | 1
+                runs.append(documents[mask[documents]].astype(np.uint64) << np.uint64(40) | np.uint64(event))
             for form, share in zip(
                 word.narrowed(PLAIN_FIELDS).by_grade(), (1, model.other_form), strict=True
             ):
                 runs += [form.events(rows, len(odds))] if form else []
                 odds.append(own_odds * share)
         sums = stretch_odds(
-            sorted_events(runs).data, documents.data, np.array(odds).data, model.chances(len(words)).data
+            sorted_events(runs).data,
+            documents.data,
+            np.array(odds).data,
+            model.chances(len(words)).data,
+            model.priors().data,
         )
-        bonuses = model.bonuses(sums, self._reader.snapshot.lengths[documents], len(self._sequence))
+        bonuses = self.weight(model) * model.evidence(sums, self._reader.snapshot.lengths[documents])
         return Bonuses({"stretch": bonuses}, sums[:, 2] >= len(words))
 
     def closeness(self, shares: Closeness, idf: Callable[[Placed], float], documents: np.ndarray) -> Bonuses:

@@ -1,5 +1,6 @@
 """Orders the documents that match: all of them by their words, then the best by where the words stand."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -47,7 +48,13 @@ class Ranker:
             if not (isinstance(word, Term) and word.is_wide) and not self._weights.is_fact(word)
         ]
         has_proximity = (recipe.closeness or recipe.stretch) and len(sequence) > 1
-        self._proximity = Proximity(reader, sequence) if has_proximity else None
+        self._proximity = Proximity(reader, sequence, plan.inherited) if has_proximity else None
+        self._scale = 1 + (
+            self._proximity.weight(recipe.stretch) if self._proximity and recipe.stretch else 0
+        )
+        """The heavier the stretch, the further apart scores lie, so facts and margins must grow with it."""
+        self.margin = self._scale * recipe.stretch.margin if recipe.stretch else math.inf
+        """By how much a near miss must outscore the best full match to be listed before it."""
         self._bonuses: list[tuple[str, np.ndarray, np.ndarray]] = []
         """The name of a part of the score, some rows, and what each of them earned. The latest counts."""
         self._reranked: list[tuple[np.ndarray, Ranked]] = []
@@ -93,7 +100,7 @@ class Ranker:
             board = self._scorer.score(self._recipe, self._parameters, words, mask.data.cast("B"), table)
             for document, score in zip(documents, board.scores_of(documents), strict=True):
                 explanations[document][name] = score
-        for name, rows, scores in self._weights.of_context(mask):
+        for name, rows, scores in self._weights.of_context(mask, self._scale):
             for row, score in zip(rows.tolist(), scores.tolist(), strict=True):
                 explanations[row][name] = explanations[row].get(name, 0) + score
         for name, rows, scores in self._bonuses:
@@ -112,7 +119,7 @@ class Ranker:
     def _board(self, mask: np.ndarray) -> Scoreboard:
         words = self._words + self._feedback
         board = self._scorer.score(self._recipe, self._parameters, words, mask.data.cast("B"))
-        for _, rows, scores in self._weights.of_context(mask):
+        for _, rows, scores in self._weights.of_context(mask, self._scale):
             board.add_scores(rows.astype(np.uint32).data, scores.data)
         return board
 

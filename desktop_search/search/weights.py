@@ -31,7 +31,7 @@ class Weights:
         self._facts: list[tuple[np.ndarray, float]] = []
         self._fact_words: set[Placed] = set()
         for word, _, mask in self._inherited:
-            self._idfs[word] = self._idf_of(mask | word.bound())
+            self._idfs[word] = self._idf_of(mask | word.bound(), word.census.occurrences)
         for _, mask, words in plan.facts if recipe.uses_context else ():
             worth = max(self._idf_of(mask), sum(map(self.idf, words)))
             self._facts.append((mask, _FACT_SHARE * worth))
@@ -62,7 +62,9 @@ class Weights:
             weighted.append(Weighted(cells, worth))
         return weighted
 
-    def of_context(self, within: np.ndarray) -> Iterator[tuple[str, np.ndarray, np.ndarray]]:
+    def of_context(
+        self, within: np.ndarray, fact_factor: float
+    ) -> Iterator[tuple[str, np.ndarray, np.ndarray]]:
         """The name of a part of the score, some of the rows of a mask, and what each of them earns."""
         for word, steps, mask in self._inherited:
             if not (isinstance(word, Term) and word.is_wide):
@@ -71,11 +73,11 @@ class Weights:
                 yield "context", rows, by_steps[steps[rows]]
         for mask, worth in self._facts:
             rows = np.flatnonzero(within & mask)
-            yield "kind or date", rows, np.full(len(rows), worth)
+            yield "kind or date", rows, np.full(len(rows), worth * fact_factor)
 
-    def _idf_of(self, mask: np.ndarray) -> float:
+    def _idf_of(self, mask: np.ndarray, occurrences: int = 0) -> float:
         frequency = max(1, min(int(np.count_nonzero(mask)), self._scorer.document_count))
-        return self._scorer.idf_of(self._recipe, self._parameters, frequency, int)
+        return self._scorer.idf_of(self._recipe, self._parameters, frequency, lambda: occurrences)
 
 
 def rarity(word: Placed) -> float:

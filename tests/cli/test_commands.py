@@ -113,7 +113,7 @@ def test_a_first_scan_is_searchable_as_it_runs_and_resumes(engine, home, folder)
     engine.index(lambda progress: read.append(progress.total))
 
     assert engine.search("heron", 0).total == 3000
-    assert max(read, default=0) <= 3000 - first
+    assert max(read, default=0) <= 3001 - first  # the folder is indexed too
 
 
 @posix_only
