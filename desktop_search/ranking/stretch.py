@@ -34,7 +34,7 @@ class StretchModel(NamedTuple):
     long_document: float = 2000.0
     long_query: float = 4.0
     fading: float = 4.0
-    margin: float = 0.5
+    margin: float = 2.0
     """How much more evidence is clearly more."""
 
     def weight(self, words: int, average_length: float) -> float:

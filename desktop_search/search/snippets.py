@@ -165,7 +165,7 @@ class Snippets:
         details, opening = self._snapshot.describe(document)[1], self._opening(document)
         labels = [
             (details.title if not opening.text else "", field_position(Field.TITLE)),
-            (details.author, Zone.AUTHOR.first_position),
+            ("" if details.author == details.sender else details.author, Zone.AUTHOR.first_position),
             (details.tags.replace("\n", ", "), Zone.TAGS.first_position),
         ]
         data, ranges = b"", []
