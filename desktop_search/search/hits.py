@@ -118,8 +118,11 @@ def copies_of(snapshot: Snapshot, mask: np.ndarray, documents: list[int]) -> lis
         copies.setdefault(digests[other], []).append(other)
     groups = []
     for document in documents:
+        if len(copies.get(digests[document], ())) < 2:
+            groups.append([(document, "")])
+            continue
         ranks = []
-        for other in copies.get(digests[document], [document]):
+        for other in copies[digests[document]]:
             path, details = snapshot.describe(other)
             place = f"{path}/{details.member}" if details.member else path
             ranks.append(

@@ -50,7 +50,7 @@ class Census(NamedTuple):
     documents: int
     occurrences: int
     folders: list[int]
-    """Those that have it in their name, if it is a `Term`."""
+    """Those that have it in their name."""
 
 
 class Placed(Matcher):
@@ -92,7 +92,7 @@ class Placed(Matcher):
         """Its tally, as if it were a word."""
         if self._cells is None:
             tallies = [NO_SPANS]
-            for spans in self._spans_within(self.reader.snapshot.documents):
+            for spans in self._spans_within(self.reader.snapshot.findable):
                 if len(documents := spans >> np.uint64(40)):
                     ends = np.append(np.flatnonzero(documents[1:] != documents[:-1]), len(documents) - 1)
                     counts = (ends - np.append(-1, ends[:-1])).astype(np.uint64)
@@ -212,6 +212,28 @@ class Lattice(Placed):
             elif len(before):
                 arrived.setdefault(edge.end, []).append(follow(before.data, edge.word.spans(remaining).data))
         return _union(arrived.get(self._length, []))
+
+
+class Alternatives(Placed):
+    """Ways to write one word. Each is tallied for its score anyway, so matching reads no positions."""
+
+    def __init__(self, reader: TermReader, ways: Sequence[Placed]) -> None:
+        super().__init__(reader)
+        self._ways = ways
+
+    @property
+    def cells(self) -> np.ndarray:
+        """For each document, the cell of the first way that it has."""
+        if self._cells is None:
+            cells = np.concatenate([way.cells for way in self._ways])
+            self._cells = cells[np.unique(cells >> np.uint64(40), return_index=True)[1]]
+        return self._cells
+
+    def bound(self) -> np.ndarray:
+        return holding_any([way.cells for way in self._ways], self.reader.snapshot.row_count)
+
+    def spans(self, rows: np.ndarray) -> np.ndarray:
+        return _union([way.spans(rows) for way in self._ways])
 
 
 class Checked(Placed):

@@ -49,6 +49,7 @@ class Searcher:
         self._vector_indexes: dict[str, VectorIndex | None] = {}
         self.snippets = Snippets(snapshot, scanner)
         reader = self._reader = TermReader(snapshot)
+        self._latest_builder: WordBuilder | None = None
         self.family = Family(snapshot)
         self._fact_finder = FactFinder(ENGLISH)
         self.expander = Expander(reader, forms)
@@ -195,6 +196,9 @@ class Searcher:
         builder = WordBuilder(
             self.expander, self.scanner, options.synonyms, self.snippets.unbroken, is_verbatim
         )
+        if self._latest_builder:
+            builder.follow(self._latest_builder)
+        self._latest_builder = builder
         fields = WEIGHTED_FIELDS if options.recipe.field_bonuses else PLAIN_FIELDS
         return Planner(
             self.expander,

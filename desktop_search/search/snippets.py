@@ -90,16 +90,21 @@ class Snippets:
     def __init__(self, snapshot: Snapshot, scanner: Scanner) -> None:
         self._snapshot = snapshot
         self._scanner = scanner
+        self._latest: dict[tuple[int, ...], Snippet] = {}
         self.text = TextReader(snapshot)
 
     def make(self, documents: list[int], shown: Sequence[Words]) -> list[Snippet]:
         """Each has its page and its line, whichever of them means something for its document."""
         events, rarities = shown_events(shown, self._snapshot.rows_of(np.array(sorted(documents), np.uint32)))
         passages = best_passages(events, rarities, _SNIPPET_WORDS)
+        # The next letter of a word mostly finds the same passages.
+        keys = {document: (document, *positions) for document, positions in passages.items()}
+        made = self._latest = {
+            key: self._latest.get(key) or self.passage(document, passages[document])
+            for document, key in keys.items()
+        }
         return [
-            self.passage(document, passages[document])
-            if document in passages
-            else self._without_passage(document, events)
+            _copied(made[keys[document]]) if document in keys else self._without_passage(document, events)
             for document in documents
         ]
 
@@ -194,6 +199,10 @@ class Snippets:
         if len(text) > _CONTEXT_BYTES:
             text = text[: _CONTEXT_BYTES + 1].rsplit(None, 1)[0]
         return Snippet(text)
+
+
+def _copied(snippet: Snippet) -> Snippet:
+    return Snippet(snippet.text, snippet.highlights.copy(), snippet.page, snippet.line)
 
 
 def _character_start(data: bytes, at: int) -> int:

@@ -31,7 +31,9 @@ class Weights:
         self._facts: list[tuple[np.ndarray, float]] = []
         self._fact_words: set[Placed] = set()
         for word, _, mask in self._inherited:
-            self._idfs[word] = self._idf_of(mask | word.bound(), word.census.occurrences)
+            self._idfs[word] = self._idf_of(
+                mask | word.bound(), word.census.occurrences if word.is_exact else 0
+            )
         for _, mask, words in plan.facts if recipe.uses_context else ():
             worth = max(self._idf_of(mask), sum(map(self.idf, words)))
             self._facts.append((mask, _FACT_SHARE * worth))

@@ -14,7 +14,7 @@ from desktop_search.errors import QueryError
 from desktop_search.loops.layout import MAX_LABEL, MAX_TERM_BYTES, UNJOINED
 from desktop_search.loops.scan import Scanner
 from desktop_search.search.expansion import REPEATING_FIELDS, Expander
-from desktop_search.search.matchers import Checked, Edge, Lattice, Near, Placed, Term
+from desktop_search.search.matchers import Alternatives, Checked, Edge, Lattice, Near, Placed, Term
 from desktop_search.store.terms import Rule
 
 _REGROUPED_DIGITS = range(5, 35)
@@ -67,6 +67,12 @@ class WordBuilder:
         self._terms: dict[tuple[object, ...], Term] = {}
         self._is_verbatim = is_verbatim
         self._splits_left = 0 if is_verbatim else 6
+        self._earlier_terms: dict[tuple[object, ...], Term] = {}
+
+    def follow(self, earlier: "WordBuilder") -> None:
+        """Takes over what it can of the last query's work, since a keystroke changes only one word."""
+        if earlier._synonyms is self._synonyms and not earlier._is_verbatim:
+            self._earlier_terms = earlier._terms
 
     def word(self, text: str, fields: int, is_prefix: bool) -> Words | None:
         if text.isascii() and text.isalpha() and (text.islower() or text.istitle() or text.isupper()):
@@ -131,7 +137,7 @@ class WordBuilder:
 
     def _term(self, spelling: str, fields: int, is_prefix: bool, expand: Expand) -> Term:
         key = (spelling, fields, is_prefix, expand.__name__)  # a bound method would make a cycle
-        if (term := self._terms.get(key)) is None:
+        if (term := self._terms.get(key) or self._earlier_terms.get(key)) is None:
             rules = expand(spelling)
             if _HEXADECIMAL.fullmatch(spelling):  # an error code is often quoted without its 0x
                 rules += self._expander.as_written(f"0x{spelling}")
@@ -139,7 +145,8 @@ class WordBuilder:
                 rules.insert(1, self._expander.completions(spelling))
                 if len(spelling) == 1:  # a joined word starts with the same letter as its first part
                     fields = fields & ~REPEATING_FIELDS | UNJOINED
-            term = self._terms[key] = self._expander.term(rules, fields)
+            term = self._expander.term(rules, fields)
+        self._terms[key] = term
         return term
 
     def _single(self, spelling: str, fields: int, is_prefix: bool) -> Words:
@@ -151,9 +158,7 @@ class WordBuilder:
             other = self._split(spelling, term, fields, is_prefix)
         if other is None:
             return Words(term, [(spelling, term)])
-        return Words(
-            Lattice(self._reader, [Edge(0, 1, term), Edge(0, 1, other)], 1), [(spelling, term)], [(other, 1)]
-        )
+        return Words(Alternatives(self._reader, [term, other]), [(spelling, term)], [(other, 1)])
 
     def _phone_number(self, digits: str, fields: int, is_prefix: bool) -> Words:
         """A file may have it without its country code, which takes up to three digits, or with a 0
