@@ -27,6 +27,8 @@ ACTIONS = (
     Action(Group.FILE, "copy_path", "Copy the path", "Ctrl+Shift+C"),
     Action(Group.FILE, "copy_snippet", "Copy the snippet", "Ctrl+Shift+X"),
     Action(Group.FILE, "more_like_this", "More like this", "Ctrl+Shift+L"),
+    Action(Group.FILE, "search_inside", "Search in this folder", "Ctrl+Shift+F"),
+    Action(Group.FILE, "attachments", "Go to the attachment or its message", "Ctrl+Shift+A"),
     Action(Group.FILE, "copies", "List identical copies…", "Ctrl+D"),
     Action(Group.MOVE, "next_hit", "Next hit", "Down"),
     Action(Group.MOVE, "previous_hit", "Previous hit", "Up"),

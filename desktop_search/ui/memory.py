@@ -1,4 +1,4 @@
-"""What the window remembers between runs: recent and saved searches, and its size."""
+"""What the window remembers between runs: recent and saved searches, what they led to, and its size."""
 
 import json
 from typing import Any
@@ -6,10 +6,14 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 
 from desktop_search.disk import Disk
+from desktop_search.records.results import Hit
+from desktop_search.segments.schema import path_key
 from desktop_search.settings.home import Home
+from desktop_search.ui.finding.opened import Opened
 from desktop_search.ui.lanes import Lane
 
 _MOST_RECENT = 30
+_MOST_OPENED = 300
 _SEARCHES, _LAYOUT = "searches.json", "layout.json"
 
 
@@ -26,30 +30,49 @@ class Memory(QObject):
         self.recent = _texts(searches.get("recent"))
         """Newest first. Likewise `saved`."""
         self.saved = _texts(searches.get("saved"))
+        self._opened = _openings(searches.get("opened"))
+        """By the hash of a query, oldest first."""
         self.layout = {key: text for key, text in self._read(_LAYOUT).items() if isinstance(text, str)}
 
     def note_search(self, query: str) -> None:
         if query := query.strip():
             self._keep_searches([query, *_without(self.recent, query)][:_MOST_RECENT], self.saved)
 
+    def note_opened(self, query: str, hit: Hit) -> None:
+        if query.strip():
+            entries = [*self._opened_without(query).items(), (_query_key(query), Opened.of(hit))]
+            self._keep_searches(self.recent, self.saved, dict(entries[-_MOST_OPENED:]))
+
+    def opened_for(self, query: str) -> Opened | None:
+        return self._opened.get(_query_key(query))
+
     def save_search(self, query: str) -> None:
         self._keep_searches(self.recent, [query, *_without(self.saved, query)])
 
     def forget_search(self, query: str) -> None:
-        self._keep_searches(_without(self.recent, query), _without(self.saved, query))
+        self._keep_searches(
+            _without(self.recent, query), _without(self.saved, query), self._opened_without(query)
+        )
 
     def clear_history(self) -> None:
-        self._keep_searches([], self.saved)
+        self._keep_searches([], self.saved, {})
 
     def keep_layout(self, **parts: str) -> None:
         if (layout := self.layout | parts) != self.layout:
             self.layout = layout
             self._write(_LAYOUT, layout)
 
-    def _keep_searches(self, recent: list[str], saved: list[str]) -> None:
-        if (recent, saved) != (self.recent, self.saved):
-            self.recent, self.saved = recent, saved
-            self._write(_SEARCHES, {"recent": recent, "saved": saved})
+    def _opened_without(self, query: str) -> dict[str, Opened]:
+        unwanted = _query_key(query)
+        return {key: opened for key, opened in self._opened.items() if key != unwanted}
+
+    def _keep_searches(
+        self, recent: list[str], saved: list[str], opened: dict[str, Opened] | None = None
+    ) -> None:
+        opened = self._opened if opened is None else opened
+        if (recent, saved, opened) != (self.recent, self.saved, self._opened):
+            self.recent, self.saved, self._opened = recent, saved, opened
+            self._write(_SEARCHES, {"recent": recent, "saved": saved, "opened": opened})
             self.searches_changed.emit()
 
     def _read(self, name: str) -> dict[str, Any]:
@@ -71,6 +94,16 @@ class Memory(QObject):
 
 def _texts(stored: object) -> list[str]:
     return [text for text in stored if isinstance(text, str)] if isinstance(stored, list) else []
+
+
+def _openings(stored: object) -> dict[str, Opened]:
+    entries = stored.items() if isinstance(stored, dict) else ()
+    return {key: Opened(*pair) for key, pair in entries if isinstance(pair, list) and len(pair) == 2}
+
+
+def _query_key(query: str) -> str:
+    """Capitals and spacing do not make it another query."""
+    return f"{path_key(ascii(query.casefold().split())):x}"
 
 
 def _without(queries: list[str], query: str) -> list[str]:

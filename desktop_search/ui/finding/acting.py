@@ -46,7 +46,7 @@ class Acting:
     def copy_snippet(self, hit: Hit) -> None:
         if text := hit.snippet and hit.snippet.text.strip():
             QGuiApplication.clipboard().setText(legible_text(text))
-        self._services.say("Copied the snippet" if text else "This file has no text to copy")
+        self._services.say("Copied the snippet" if text else "There is no text to copy")
 
     def list_copies(self, hit: Hit) -> None:
         if not hit.copies:

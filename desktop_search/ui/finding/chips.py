@@ -78,7 +78,7 @@ class Chips(QWidget):
             button.setToolTip(tooltip(description))
             button.setAccessibleName(legible(description))
             button.setGeometry(left, 0, self._width_of(title) - _GAP, self.height())
-            button.show()
+            button.setVisible(button.geometry().right() < self.width())  # none is shown cut in half
             left += self._width_of(title)
         for button in self.buttons[len(chips) :]:
             button.hide()

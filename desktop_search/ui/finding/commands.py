@@ -7,7 +7,8 @@ from functools import partial
 
 from desktop_search.query.parser import quoted
 from desktop_search.records.counting import counted
-from desktop_search.records.results import Facets, Hit, Order
+from desktop_search.records.document import Kind
+from desktop_search.records.results import Facets, Hit, Order, Relatives
 from desktop_search.ui.choosers import choose_destination
 from desktop_search.ui.finding.acting import Acting
 from desktop_search.ui.finding.export import export_hits
@@ -16,6 +17,7 @@ from desktop_search.ui.finding.page import EVERY_FILE, SearchPage
 from desktop_search.ui.finding.rows import PastSearch, full_path
 from desktop_search.ui.picker import Choice, Picker
 from desktop_search.ui.services import Services
+from desktop_search.ui.wording import legible, short_path, size_text
 
 
 class SearchCommands:
@@ -29,7 +31,9 @@ class SearchCommands:
             reveal=self._with_hit(acting.reveal),
             copy_path=self._with_hit(acting.copy_path),
             copy_snippet=self._with_hit(acting.copy_snippet),
-            more_like_this=self._with_hit(lambda hit: page.box.write(f"like:{quoted(full_path(hit))} ")),
+            more_like_this=self._with_hit(self._find_similar),
+            search_inside=self._with_hit(self._search_inside),
+            attachments=self._with_hit(self._go_to_relative),
             copies=self._with_hit(acting.list_copies),
             next_hit=current(lambda: hits.step(1)),
             previous_hit=current(lambda: hits.step(-1)),
@@ -52,6 +56,7 @@ class SearchCommands:
             **{f"sort_{order.value}": partial(page.sort_by, order) for order in Order},
         )
         hits.dragged.connect(self._with_hit(lambda hit: acting.drag(hit, hits)))
+        preview.contents.chosen.connect(acting.open)
 
     def _once_current(self, action: Callable[[], object]) -> Callable[[], None]:
         return lambda: self._page.session.when_current(action)
@@ -69,11 +74,47 @@ class SearchCommands:
         if isinstance(search := self._page.hits.selected, PastSearch):
             self._page.box.write(search.query)
         else:
-            self._act(self._acting.open)
+            self._act(self._open_hit)
+
+    def _open_hit(self, hit: Hit) -> None:
+        if self._services.settings.history:
+            self._services.memory.note_opened(self._page.session.listing.request.text, hit)
+        self._acting.open(hit)
+
+    def _find_similar(self, hit: Hit) -> None:
+        if hit.kind is Kind.FOLDER:
+            self._services.say("A folder has no text to compare. Choose a file in it")
+        else:
+            self._page.box.write(f"like:{quoted(full_path(hit))} ")
+
+    def _search_inside(self, hit: Hit) -> None:
+        folder = hit.path if hit.kind is Kind.FOLDER else os.path.dirname(hit.path)
+        is_plain = folder.isprintable() and legible(folder) == folder  # only then is ~ understood, and exact
+        self._page.box.write(f"in:{quoted(short_path(folder) if is_plain else folder)} ")
+
+    def _go_to_relative(self, hit: Hit) -> None:
+        def offer(relatives: Relatives) -> None:
+            go_to = partial(self._page.go_to, hit)
+            choices = [
+                Choice(each.name, size_text(each.size), partial(go_to, each, "its attachment"))
+                for each in (relatives.contents if hit.has_attachments else ())
+            ]
+            if message := relatives.message:
+                choices.append(Choice(message.title, "its message", partial(go_to, message, "its message")))
+            if len(choices) > 1:
+                self._picker.offer("Go to an attachment", choices)
+            elif choices:
+                choices[0].choose()
+            else:
+                self._services.say("This has no attachments, and is not attached to a message")
+
+        self._services.searches.run(lambda: self._services.engine.relatives(hit), offer, topic="offer")
 
     def _accept_suggestion(self) -> None:
         if self._page.advice.offer:
             self._page.box.write(self._page.advice.query)
+        else:
+            self._page.filter_as_interpreted()
 
     def _toggle_explanation(self) -> None:
         session = self._page.session

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
 
 from desktop_search.engine.engine import Engine
+from desktop_search.records.document import Kind
 from desktop_search.records.results import Hit
 from desktop_search.ui.finding.rows import place_of
 from desktop_search.ui.finding.session import Request
@@ -60,7 +61,10 @@ def _cells(hit: Hit) -> tuple[str | float, ...]:
         modified = ""
     snippet = " ".join(hit.snippet.text.split()) if hit.snippet else ""
     where = (hit.name, hit.path, hit.member or "", hit.title, hit.kind.name.lower())
-    return (*where, hit.size, modified, hit.match.value, round(hit.score, 4), place_of(hit), snippet)
+    size: int | str = hit.size
+    if hit.kind is Kind.FOLDER:
+        size, modified = "", modified if hit.modified else ""
+    return (*where, size, modified, hit.match.value, round(hit.score, 4), place_of(hit), snippet)
 
 
 def _inert(text: str) -> str:

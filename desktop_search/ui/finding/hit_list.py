@@ -159,8 +159,8 @@ class HitList(QTableView):
         self.verticalScrollBar().setEnabled(highest > lowest)
 
     def _recolor(self) -> None:
-        shows_size, self.row_painter = self.row_painter.shows_size, RowPainter(self._theme.colors)
-        self.row_painter.shows_size = shows_size
+        order, self.row_painter = self.row_painter.order, RowPainter(self._theme.colors)
+        self.row_painter.order = order
         self.viewport().update()
 
 

@@ -15,8 +15,9 @@ from desktop_search.ui.finding.box import SearchBox
 from desktop_search.ui.finding.chips import Chips
 from desktop_search.ui.finding.filters import toggled
 from desktop_search.ui.finding.hit_list import HitList
-from desktop_search.ui.finding.rows import PastSearch, rows_of
-from desktop_search.ui.finding.session import Session
+from desktop_search.ui.finding.interpretation import InterpretationLine, filtered_query
+from desktop_search.ui.finding.rows import Detour, PastSearch, Row, rows_of
+from desktop_search.ui.finding.session import Session, identity
 from desktop_search.ui.look import controls
 from desktop_search.ui.look.controls import Button, column, frame, label, row, rule
 from desktop_search.ui.preview.pane import PreviewPane
@@ -37,6 +38,10 @@ class SearchPage(QWidget):
         self.session = Session(services, self)
         self.advice = Advice()
         self.box = SearchBox(services.theme)
+        self._detours: list[Detour] = []
+        self.interpretation = InterpretationLine(
+            lambda: self.session.when_current(self.filter_as_interpreted)
+        )
         self.chips = Chips()
         self.hits = HitList(services.theme)
         self.preview = PreviewPane(services)
@@ -52,11 +57,22 @@ class SearchPage(QWidget):
 
     def sort_by(self, order: Order) -> None:
         self._order.set_text(f"By {order.value}")
-        self.hits.row_painter.shows_size = order is Order.SIZE
         self.session.ask(replace(self.session.request, order=order))
 
     def toggle_filter(self, chosen: str) -> None:
         self.box.write(toggled(self.box.text(), chosen))
+
+    def filter_as_interpreted(self) -> None:
+        if query := filtered_query(self.session.listing.results):
+            self.box.write(query)
+
+    def go_to(self, origin: Hit, hit: Hit, remark: str) -> None:
+        """Selects a hit. If it is not listed, it goes under `origin` until the query changes."""
+        if identity(hit) not in (each.key for each in self.hits.rows):
+            self._detours.append(Detour(origin, Row(hit, remark=remark)))
+            self._show_rows(keeps_place=True)
+        if identity(hit) in (keys := [each.key for each in self.hits.rows]):
+            self.hits.step(keys.index(identity(hit)) - self.hits.selected_number)
 
     def toggle_preview(self) -> None:
         self.preview.setVisible(self.preview.isHidden())
@@ -104,13 +120,13 @@ class SearchPage(QWidget):
         self._body.addWidget(controls.centered_message(self.empty_title, self.empty_text, label(), self._why))
 
         search = row(controls.glyph("search", 20), self.box, menu_button, spacing=6, margins=(16, 12, 12, 8))
-        filters = row(self.chips, self._order, margins=(18, 0, 12, 9))
+        filters = row(self.interpretation, self.chips, self._order, margins=(18, 0, 12, 9))
         page = column(search, filters, rule(), self._notice_bar, self._body, spacing=0)
         page.setStretchFactor(self._body, 1)
         self.setLayout(page)
         self.setFocusProxy(self.box)
-        order = (self.box, *self.chips.buttons, self._order, self._offer, self.hits, self._why, menu_button)
-        for earlier, later in pairwise(order):
+        above = (self.box, self.interpretation.offer, *self.chips.buttons, self._order, self._offer)
+        for earlier, later in pairwise((*above, self.hits, self._why, menu_button)):
             self.setTabOrder(earlier, later)
 
     def _connect(self) -> None:
@@ -126,7 +142,7 @@ class SearchPage(QWidget):
             lambda point: self._file_menu.popup(self.hits.viewport().mapToGlobal(point))
         )
         self._pause.timeout.connect(self._on_pause)
-        session.replaced.connect(lambda: self._show_listing(keeps_place=False))
+        session.replaced.connect(self._on_replaced)
         session.revised.connect(self._on_revised)
         session.extended.connect(lambda: self._show_rows(keeps_place=True))
         services.memory.searches_changed.connect(self._on_revised)
@@ -143,6 +159,13 @@ class SearchPage(QWidget):
         self.session.ask(replace(self.session.request, text=text))
         self._services.monitor.stay_alert()
 
+    def _on_replaced(self) -> None:
+        request = self.session.listing.request
+        is_by_change = request.is_blank and request.order is not Order.SIZE
+        self.hits.row_painter.order = Order.DATE if is_by_change else request.order
+        self._detours.clear()
+        self._show_listing(keeps_place=False)
+
     def _on_revised(self) -> None:
         # The head of the recent files is a place, not a file: it should not sink as newer ones arrive.
         is_at_head = self.session.listing.request.is_blank and self.hits.selected_number == 0
@@ -155,7 +178,7 @@ class SearchPage(QWidget):
             self._pause.start()
 
     def _show_rows(self, keeps_place: bool) -> None:
-        self.hits.show_rows(rows_of(self.session.listing, self._services.memory), keeps_place)
+        self.hits.show_rows(rows_of(self.session.listing, self._services.memory, self._detours), keeps_place)
         self._describe_emptiness()
         self._body.setCurrentIndex(0 if self.hits.rows else 1)
         if (advice := advice_on(self.session.listing)) != self.advice:
@@ -178,6 +201,8 @@ class SearchPage(QWidget):
         engine, lane, listing = self._services.engine, self._services.searches, self.session.listing
         text = listing.request.text
         self._follow_selection()
+        key = "" if self.advice.offer else self._services.keymap.key_text("accept_suggestion")
+        self.interpretation.describe(listing.results.interpretations, key)
         if listing.error:
             self.chips.show_facets(text, Facets([], [], []), 0)
             return

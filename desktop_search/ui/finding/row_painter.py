@@ -5,12 +5,13 @@ from functools import lru_cache
 from PySide6.QtCore import QPointF, QRect, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QTextCharFormat, QTextLayout, QTextOption
 
-from desktop_search.records.results import Hit, Snippet
+from desktop_search.records.results import Hit, Order, Snippet
+from desktop_search.ui.describing import date_of, size_of
 from desktop_search.ui.finding import rows
 from desktop_search.ui.finding.rows import PastSearch, Row
 from desktop_search.ui.look.icons import file_icon, outline
 from desktop_search.ui.look.theme import SMALL, Colors, scaled_font
-from desktop_search.ui.wording import date_text, legible, size_text, utf16_length
+from desktop_search.ui.wording import legible, utf16_length
 
 _INSET, _PADDING, _ICON = 8, 10, 32
 _CUT_END, _CUT_MIDDLE = Qt.TextElideMode.ElideRight, Qt.TextElideMode.ElideMiddle
@@ -20,7 +21,8 @@ class RowPainter:
     """For one set of colours."""
 
     def __init__(self, colors: Colors) -> None:
-        self.shows_size = False
+        self.order = Order.RELEVANCE
+        """The corner of a row shows what the list is sorted by."""
         self._colors = colors
         self._text, self._muted, self._accent = map(QColor, (colors.text, colors.muted, colors.accent_text))
         self._name_font = scaled_font(1, QFont.Weight.DemiBold)
@@ -40,6 +42,7 @@ class RowPainter:
 
     def height_of(self, row: Row) -> int:
         body = self.hit_height if isinstance(row.item, Hit) else self._line + 14
+        body -= self._line * row.is_brief
         return body + (self._heading_height if row.heading else 0)
 
     def paint(self, painter: QPainter, cell: QRect, row: Row, is_selected: bool) -> None:
@@ -58,7 +61,7 @@ class RowPainter:
         if isinstance(row.item, PastSearch):
             self._paint_search(painter, row.item, left + _PADDING, top + 8, right - _PADDING)
         else:
-            self._paint_hit(painter, row.item, left + _PADDING, top + 8, right - _PADDING)
+            self._paint_hit(painter, row, row.item, left + _PADDING, top + 8, right - _PADDING)
 
     def _paint_search(self, painter: QPainter, search: PastSearch, left: int, top: int, right: int) -> None:
         ratio = painter.device().devicePixelRatioF()
@@ -70,36 +73,43 @@ class RowPainter:
         query = self._name_metrics.elidedText(legible(search.query), _CUT_END, right - left)
         painter.drawText(left, top + self._ascent, query)
 
-    def _paint_hit(self, painter: QPainter, hit: Hit, left: int, top: int, right: int) -> None:
+    def _paint_hit(self, painter: QPainter, row: Row, hit: Hit, left: int, top: int, right: int) -> None:
         ratio = painter.device().devicePixelRatioF()
         painter.drawPixmap(left, top + 2, self._file_icon(hit.kind, rows.extension_of(hit), _ICON, ratio))
         left += _ICON + _PADDING
-        first, second = top + self._ascent, top + self._ascent + self._line - 1
-        small, widest_note = self._small_metrics, (right - left) // 2
+        first, step = top + self._ascent, self._line - 1
+        last = first + step * (1 if row.is_brief else 2)
 
         painter.setFont(self._small_font)
         painter.setPen(self._muted)
-        corner = size_text(hit.size) if self.shows_size else date_text(hit.modified)
-        name_end = self._paint_note(painter, corner, right, first, widest_note)
-        folder_end = self._paint_note(painter, rows.place_of(hit), right, second, widest_note)
-        if badge := rows.badge_of(hit):
-            painter.setPen(self._accent)
-            folder_end = self._paint_note(painter, badge, folder_end, second, widest_note)
-            painter.setPen(self._muted)
-        painter.drawText(
-            left, second, small.elidedText(rows.location_of(hit), _CUT_MIDDLE, folder_end - left)
-        )
+        corner = size_of(hit) if self.order is Order.SIZE else date_of(hit, self.order is Order.DATE)
+        name_end = self._paint_note(painter, corner, right, first, (right - left) // 2)
+        if not row.is_brief:
+            self._paint_whereabouts(painter, hit, row.remark, left, first + step, right)
 
         if hit.snippet and hit.snippet.text:
-            painter.setPen(self._text)
-            self._paint_snippet(painter, hit.snippet, left, second + self._line - 1, right - left)
+            painter.setPen(self._muted if row.is_brief else self._text)
+            self._paint_snippet(painter, hit.snippet, left, last, right - left)
         else:
-            painter.drawText(left, second + self._line - 1, size_text(hit.size))
+            painter.drawText(left, last, size_of(hit) or "Folder")
 
         painter.setFont(self._name_font)
         painter.setPen(self._text)
         name = self._name_metrics.elidedText(rows.name_of(hit), _CUT_MIDDLE, name_end - left)
         painter.drawText(left, first, name)
+
+    def _paint_whereabouts(
+        self, painter: QPainter, hit: Hit, remark: str, left: int, baseline: int, right: int
+    ) -> None:
+        widest = (right - left) // 2
+        right = self._paint_note(painter, rows.place_of(hit), right, baseline, widest)
+        if badge := rows.badge_of(hit, remark):
+            painter.setPen(self._accent)
+            right = self._paint_note(painter, badge, right, baseline, widest)
+            painter.setPen(self._muted)
+        right = self._paint_note(painter, rows.tags_of(hit), right, baseline, (right - left) // 2)
+        location = self._small_metrics.elidedText(rows.location_of(hit), _CUT_MIDDLE, right - left)
+        painter.drawText(left, baseline, location)
 
     def _paint_note(self, painter: QPainter, text: str, right: int, baseline: int, widest: int) -> int:
         """Right-aligned. Returns where the text to its left must end."""

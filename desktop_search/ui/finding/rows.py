@@ -1,12 +1,13 @@
 """What the list holds, and the words for each row."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from desktop_search.records.counting import counted
 from desktop_search.records.document import Kind
 from desktop_search.records.results import Hit, Match, Snippet
+from desktop_search.ui.describing import is_attachment, sender_of
 from desktop_search.ui.finding.session import Listing, identity
 from desktop_search.ui.memory import Memory
 from desktop_search.ui.wording import legible, legible_text, place_text, short_path, utf16_length
@@ -31,31 +32,51 @@ class Row:
     item: Hit | PastSearch
     heading: str = ""
     """Set on the first row of a group."""
+    remark: str = ""
+    """Why it stands here, where no heading says so."""
+    is_brief: bool = False
+    """Whether to leave out where it is."""
 
     @property
     def key(self) -> object:
         return identity(self.item) if isinstance(self.item, Hit) else self.item
 
 
-def rows_of(listing: Listing, memory: Memory) -> list[Row]:
+class Detour(NamedTuple):
+    """An attachment or a message that the user went to, and that was not listed."""
+
+    origin: Hit
+    row: Row
+
+
+def rows_of(listing: Listing, memory: Memory, detours: list[Detour]) -> list[Row]:
     hits = listing.results.hits
-    items: list[tuple[Hit | PastSearch, str]] = []
     if listing.request.is_blank:
         recent = [query for query in memory.recent if query not in memory.saved]
-        items += [(PastSearch(query, True), "Saved searches") for query in memory.saved[:_SEARCHES_SHOWN]]
-        items += [(PastSearch(query, False), "Recent searches") for query in recent[:_SEARCHES_SHOWN]]
-        items += [(hit, "Recently changed") for hit in hits]
+        rows = [Row(PastSearch(query, True), "Saved searches") for query in memory.saved[:_SEARCHES_SHOWN]]
+        rows += [Row(PastSearch(query, False), "Recent searches") for query in recent[:_SEARCHES_SHOWN]]
+        rows += [Row(hit, "Recently changed") for hit in hits]
     else:
-        items += [(hit, _HEADINGS[hit.match]) for hit in hits]
-    return [
-        Row(item, "" if number and items[number - 1][1] == heading else heading)
-        for number, (item, heading) in enumerate(items)
-    ]
+        # A heading over the near misses that lead would seem to cover the full matches too.
+        leading = next((number for number, hit in enumerate(hits) if hit.match is Match.FULL), 0)
+        rows = [Row(hit, remark="near miss") for hit in hits[:leading]]
+        rows += [Row(hit, _HEADINGS[hit.match]) for hit in hits[leading:]]
+    if listing.opened and memory.opened_for(listing.request.text):  # the history may have been cleared since
+        first = Row(listing.opened, remark="opened before")
+        rows = [first, *(row for row in rows if row.key != first.key)]
+    for origin, added in detours:
+        rows = [row for row in rows if row.key != added.key]
+        if (at := next((at for at, row in enumerate(rows) if row.key == identity(origin)), None)) is not None:
+            rows.insert(at + 1, replace(added, heading=rows[at].heading))
+    heading = ""
+    for row in rows:
+        heading, row.heading = row.heading, "" if row.heading == heading else row.heading
+    return rows
 
 
 def name_of(hit: Hit) -> str:
-    """A message in a mailbox has a subject, but no name that anyone gave it."""
-    return legible(hit.title if hit.member and hit.kind is Kind.EMAIL else hit.name)
+    """A message is known by its subject. Its name is seldom one that anyone gave it."""
+    return legible(hit.title if hit.kind is Kind.EMAIL else hit.name)
 
 
 def extension_of(hit: Hit) -> str:
@@ -67,12 +88,21 @@ def full_path(hit: Hit) -> str:
 
 
 def location_of(hit: Hit) -> str:
+    if is_attachment(hit):
+        return legible(" · ".join(filter(None, (sender_of(hit), hit.subject))))
+    if hit.kind is Kind.EMAIL:  # its offset in a mailbox tells nobody anything
+        return " · ".join(filter(None, (legible(sender_of(hit)), short_path(hit.path))))
     if hit.member is None:
         return short_path(os.path.dirname(hit.path))
-    inside = hit.member.rpartition("/")[0]
-    if hit.kind is Kind.EMAIL and inside.isdigit():  # a message's offset in its mailbox tells nobody anything
-        inside = hit.author
-    return " › ".join(filter(None, (short_path(hit.path), legible(inside))))
+    return " › ".join(filter(None, (short_path(hit.path), legible(hit.member.rpartition("/")[0]))))
+
+
+def tags_of(hit: Hit) -> str:
+    """Those that the snippet does not show already."""
+    shown = hit.snippet.text if hit.snippet else ""
+    if not hit.tags or shown.endswith(", ".join(hit.tags)):
+        return ""
+    return legible(" ".join(f"#{tag}" for tag in hit.tags if f"#{tag}" not in shown))
 
 
 def place_of(hit: Hit) -> str:
@@ -82,8 +112,9 @@ def place_of(hit: Hit) -> str:
     return place_text(hit.unit, snippet.page_name or snippet.page or snippet.line)
 
 
-def badge_of(hit: Hit) -> str:
-    parts = {Match.SPELLING: ["other spelling"], Match.MEANING: ["by meaning"]}.get(hit.match, [])
+def badge_of(hit: Hit, remark: str = "") -> str:
+    parts = [remark] if remark else []
+    parts += {Match.SPELLING: ["other spelling"], Match.MEANING: ["by meaning"]}.get(hit.match, [])
     if hit.missing:
         parts.append(legible("lacks " + ", ".join(hit.missing)))
     if hit.copies:
@@ -116,4 +147,5 @@ def spoken(row: Row) -> str:
         return f"{'Saved' if row.item.is_saved else 'Recent'} search: {legible(row.item.query)}"
     hit = row.item
     snippet = snippet_line(hit.snippet, 200)[0] if hit.snippet else ""
-    return ", ".join(filter(None, (name_of(hit), badge_of(hit), location_of(hit), place_of(hit), snippet)))
+    what = (name_of(hit), "folder" if hit.kind is Kind.FOLDER else "", badge_of(hit, row.remark))
+    return ", ".join(filter(None, (*what, location_of(hit), tags_of(hit), place_of(hit), snippet)))

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from PySide6.QtCore import QObject, Signal
 
 from desktop_search.records.results import Hit, Order, Results
+from desktop_search.ui.finding.opened import find_opened
 from desktop_search.ui.services import Services
 
 FIRST_PAGE = 12
@@ -31,6 +32,8 @@ class Listing:
     request: Request = field(default_factory=Request)
     results: Results = field(default_factory=Results)
     error: str | None = None
+    opened: Hit | None = None
+    """The hit that was last opened for this query. It may lie past those in `results`."""
 
 
 def identity(hit: Hit) -> tuple[str, str | None]:
@@ -119,21 +122,22 @@ class Session(QObject):
         hits = old.hits + [hit for hit in page.results.hits if identity(hit) not in listed]
         corrected = old.corrected or page.results.corrected
         results = replace(old, hits=hits, has_more=page.results.has_more, corrected=corrected)
-        self.listing, self._is_fetching = Listing(page.request, results), False
+        self.listing, self._is_fetching = replace(self.listing, results=results), False
         self.extended.emit()
         self._catch_up()
 
     def _fetch(self, topic: str, offset: int, limit: int, then: Callable[[Listing], None]) -> None:
         engine, request = self._services.engine, self.request
         fold_copies, meaning = self._services.settings.fold_copies, self._uses_meaning
+        is_head = not offset and request.order is Order.RELEVANCE
+        opened = self._services.memory.opened_for(request.text) if is_head else None
 
-        def search() -> Results:
-            if request.is_blank:
-                return engine.recent_files(limit, offset)
+        def search(offset: int, limit: int, snippets: bool) -> Results:
             return engine.search(
                 request.text,
                 limit,
                 as_you_type=True,
+                snippets=snippets,
                 offset=offset,
                 order=request.order,
                 explain=request.explain,
@@ -141,9 +145,10 @@ class Session(QObject):
                 meaning=meaning,
             )
 
+        def make_listing() -> Listing:
+            results = engine.recent_files(limit, offset) if request.is_blank else search(offset, limit, True)
+            return Listing(request, results, opened=find_opened(opened, results, search) if opened else None)
+
         self._lane.run(
-            search,
-            lambda results: then(Listing(request, results)),
-            failed=lambda message: then(Listing(request, error=message)),
-            topic=topic,
+            make_listing, then, failed=lambda message: then(Listing(request, error=message)), topic=topic
         )

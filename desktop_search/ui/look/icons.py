@@ -32,6 +32,10 @@ _KIND_COLORS = {
     Kind.VIDEO: "#5f5fd9",
 }
 _PLAIN_COLOR = "#747b8c"
+_FOLDER = (
+    b'<svg viewBox="0 0 32 32"><path fill="#3585d6" d="M1 7a3 3 0 0 1 3-3h8l3 3h13a3 3 0 0 1 3 3v8H1z"/>'
+    b'<rect x="1" y="10" width="30" height="18" rx="3" fill="#62aef2"/></svg>'
+)
 
 
 def app_icon() -> QIcon:
@@ -53,6 +57,8 @@ def outline(name: str, color: str, size: int, ratio: float) -> QPixmap:
 
 def file_icon(kind: Kind, extension: str, size: int, ratio: float) -> QPixmap:
     """A sheet in its kind's colour. The system's icons would cost a look at each file."""
+    if kind is Kind.FOLDER:
+        return _render(_FOLDER, size, ratio)
     is_labelled = 0 < len(extension) <= 4 and extension.isascii() and extension.isalnum()
     lines = '<path d="M10 17h12M10 22h8" stroke="#fff" stroke-width="2" stroke-linecap="round"/>'
     svg = (

@@ -9,16 +9,22 @@ from desktop_search.ui.pages.page import Page
 from desktop_search.ui.services import Services
 
 _EXAMPLES = {
-    "boiler warranty": "Both words, in any form, in the text, title or name",
+    "boiler warranty": "Both words, in any form, in a file’s text, name, folders or tags",
+    "photos last spring": "Those words, or files of that kind and date",
     '"boiler warranty"': "These exact words, in this order",
     '"boiler warranty"~5': "At most five other words between them",
+    "boiler NEAR warranty": "At most ten other words between them",
     "boiler OR heater": "Either word",
     "boiler -gas": "Without a word",
     "photo*  *rechnung  gr?y": "Any ending, any beginning, any one letter",
-    "name:lease  title:  author:": "In that part only",
-    "type:pdf  ext:md": "Of that type, or with that extension",
-    'in:"My Photos"': "In a folder of that name",
+    "name:lease  title:  author:  text:": "In that part only",
+    "from:  to:  subject:": "Messages, and their attachments",
+    "has:attachment": "Messages that have attachments, and those attachments",
+    "tag:garden  #garden": "With that tag or keyword",
+    "type:pdf  type:folder  ext:md": "Of that type or extension. Also kind: and filetype:",
+    'in:"My Photos"': "In a folder with these words in its name, or at this path",
     "modified:week  modified:2024": "Changed then. Also today, >2023, 2024-03..2024-06",
+    "date:2024  after:  before:": "Sent or taken then, or else changed then",
     "size:>2mb": "Of that size",
 }
 

@@ -3,11 +3,15 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QProgressBar, QWidget
 
-from desktop_search.records.results import Hit
+from desktop_search.records.counting import counted
+from desktop_search.records.document import Kind
+from desktop_search.records.results import Hit, Relatives
+from desktop_search.ui.describing import date_of, is_attachment, size_of
 from desktop_search.ui.keymap import Keymap
-from desktop_search.ui.look.controls import Line, column, frame, icon_button, label, row, rule
-from desktop_search.ui.wording import date_text, legible, size_text
+from desktop_search.ui.look.controls import Line, action_button, column, frame, icon_button, label, row, rule
+from desktop_search.ui.wording import legible
 
+_ATTACHMENTS_NAMED = 8
 _REASONS = {
     "words": "Words in the text",
     "name": "Words in the name",
@@ -15,12 +19,14 @@ _REASONS = {
     "heading": "Words in headings",
     "emphasis": "Emphasised words",
     "opening": "Words near the start",
-    "author": "Words in the author’s name",
+    "context": "Words in its folder, message or tags",
+    "kind or date": "Of that kind or date",
+    "folder": "Its place among folders",
     "pairs": "Words next to each other",
     "all words": "Has every word",
     "phrase": "Has the exact phrase",
     "half sentences": "Words in one sentence",
-    "window": "Words close together",
+    "stretch": "Words close together",
     "feedback": "Resembles the best hits",
 }
 
@@ -30,6 +36,16 @@ class Header(QWidget):
         super().__init__()
         self.title = Line("strong", Qt.TextElideMode.ElideMiddle)
         self.details = Line("small")
+        self.tags = Line("small")
+        self.relatives = label(role="small", wraps=True)
+        self._links = {
+            "folder": action_button(keymap, "search_inside", "Search in it", "link"),
+            "single": action_button(keymap, "attachments", "Go to it", "link"),
+            "choice": action_button(keymap, "attachments", "Choose one", "link"),
+        }
+        for link in self._links.values():
+            link.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._relations = frame(row(self.relatives, *self._links.values(), margins=(16, 0, 8, 6)))
         self.counter = label(role="small")
         self.note = label(role="small", wraps=True)
         self.note.setContentsMargins(16, 0, 16, 8)
@@ -44,14 +60,25 @@ class Header(QWidget):
             button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
             button.clicked.connect(keymap[name].trigger)
         self._stepper = frame(row(self.counter, *buttons, spacing=2))
-        heading = row(column(self.title, self.details, spacing=2), self._stepper, margins=(16, 9, 8, 9))
+        heading = row(
+            column(self.title, self.details, self.tags, spacing=2), self._stepper, margins=(16, 9, 8, 9)
+        )
         heading.setStretch(0, 1)
-        self.setLayout(column(heading, self.note, self.ranking, rule(), spacing=0))
+        self.setLayout(column(heading, self._relations, self.note, self.ranking, rule(), spacing=0))
 
-    def describe(self, hit: Hit) -> None:
-        details = (hit.author, size_text(hit.size), date_text(hit.modified))
+    def describe(self, hit: Hit, relatives: Relatives) -> None:
+        who = f"From {hit.sender}" if is_attachment(hit) and hit.sender else hit.author
+        details = (date_of(hit), size_of(hit), who)  # a long name is what gives way
         self.title.setText(legible(hit.title))
         self.details.setText(legible(" · ".join(filter(None, details))))
+        self.tags.setText(legible("Tags: " + ", ".join(hit.tags)))
+        self.tags.setVisible(bool(hit.tags))
+        self.relatives.setText(legible(_relatives_text(hit, relatives)))
+        self._relations.setVisible(bool(self.relatives.text()))
+        is_choice = relatives.total + bool(relatives.message) > 1
+        wanted = "folder" if hit.kind is Kind.FOLDER else "choice" if is_choice else "single"
+        for name, link in self._links.items():
+            link.setVisible(name == wanted)
         self._explain(hit.score, hit.explanation)
 
     def set_count(self, text: str) -> None:
@@ -78,3 +105,16 @@ class Header(QWidget):
             self._reasons.addWidget(label(_REASONS.get(name, name.capitalize()), "small"), line, 0)
             self._reasons.addWidget(bar, line, 1)
             self._reasons.addWidget(label(f"{value:.2f}", "small"), line, 2, Qt.AlignmentFlag.AlignRight)
+
+
+def _relatives_text(hit: Hit, relatives: Relatives) -> str:
+    message, contents, total = relatives
+    if hit.kind is Kind.FOLDER:
+        cut = f", of which the first {len(contents)} are shown" if total > len(contents) else ""
+        return counted(total, "item") + cut if total else ""
+    sentences = [f"Attached to “{message.title}”"] if message else []
+    if contents:
+        names = ", ".join(each.name for each in contents[:_ATTACHMENTS_NAMED])
+        more = f" and {total - _ATTACHMENTS_NAMED:,} more" if total > _ATTACHMENTS_NAMED else ""
+        sentences.append(f"{counted(total, 'attachment')}: {names}{more}")
+    return ". ".join(sentences)

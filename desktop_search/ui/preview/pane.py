@@ -5,14 +5,17 @@ from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QStackedLayout
 
 from desktop_search.engine.pictures import PictureRequest
 from desktop_search.records.document import Kind
-from desktop_search.records.results import Hit
+from desktop_search.records.results import Hit, Relatives
 from desktop_search.ui.look.controls import centered_message, column, label
+from desktop_search.ui.preview.contents_view import ContentsView
 from desktop_search.ui.preview.header import Header
 from desktop_search.ui.preview.page_view import PageView, Sheet
 from desktop_search.ui.preview.reading import Excerpt, Reading, Spot
 from desktop_search.ui.preview.text_view import TextView
 from desktop_search.ui.services import Services
 from desktop_search.ui.wording import legible_text
+
+_NO_RELATIVES = Relatives(None, [], 0)
 
 
 class PreviewPane(QFrame):
@@ -23,16 +26,18 @@ class PreviewPane(QFrame):
         self._subject: tuple[object, ...] = ()
         """Tells whether a hit would look the same as the one on show."""
         self._generation = -1
+        self._relatives = _NO_RELATIVES
         self._match: int | None = None
         self._prefers_text = False
         self._can_draw = False
         self._is_locating = False
         self.header = Header(services.keymap)
         self.text, self.pages = TextView(services.theme), PageView(services.theme)
+        self.contents = ContentsView(services.theme)
         self.message = label(role="muted", wraps=True)
         self._blank = centered_message(self.message)
         self._views = QStackedLayout()
-        for view in (self._blank, self.text, self.pages):
+        for view in (self._blank, self.text, self.pages, self.contents):
             self._views.addWidget(view)
         layout = column(self.header, self._views, spacing=0)
         layout.setStretch(1, 1)
@@ -57,23 +62,30 @@ class PreviewPane(QFrame):
         subject = (hit.path, hit.member, hit.modified, hit.size, hit.snippet, query)
         if self._shown and (subject, generation) == (self._subject, self._generation):
             self._services.searches.cancel("preview")
-            self.header.describe(hit)
+            self.header.describe(hit, self._relatives)
             return
 
-        def read() -> Reading | None:
-            preview = self._services.engine.preview(hit, query, as_you_type=True)
-            return Reading(preview) if preview else None
+        def read() -> tuple[Reading | None, Relatives]:
+            engine = self._services.engine
+            preview = engine.preview(hit, query, as_you_type=True)
+            may_have_relatives = hit.kind is Kind.FOLDER or hit.has_attachments or hit.member is not None
+            return Reading(preview) if preview else None, engine.relatives(
+                hit
+            ) if may_have_relatives else _NO_RELATIVES
 
-        def show(reading: Reading | None) -> None:
+        def show(found: tuple[Reading | None, Relatives]) -> None:
+            reading, self._relatives = found
             if reading is None:
-                self.clear("This file has left the index.")
+                self.clear(f"This {'folder' if hit.kind is Kind.FOLDER else 'file'} has left the index.")
                 return
             # Even an unchanged file is read anew, to let go of the index's old files.
             is_unchanged = self._shown and subject == self._subject
             is_unchanged = is_unchanged and self._shown and self._shown[1].match_count == reading.match_count
+            if hit.kind is Kind.FOLDER:  # its contents can change while it stays the same
+                self.contents.show_contents(self._relatives.contents, self._subject[:1] == subject[:1])
             self._shown, self._subject, self._generation = (hit, reading), subject, generation
-            self.header.describe(hit)
-            if not is_unchanged:
+            self.header.describe(hit, self._relatives)
+            if not is_unchanged or hit.kind is Kind.FOLDER:
                 self._match, self._can_draw = reading.best_match, hit.kind in (Kind.PDF, Kind.IMAGE)
                 self.header.show()
                 self.header.set_note(f"Not read in full: {reading.problem}." if reading.problem else "")
@@ -107,9 +119,15 @@ class PreviewPane(QFrame):
         self.pages.reset(is_picture=hit.kind is Kind.IMAGE)
         if self._draws(reading) or reading.has_text:
             self._go_to_match(is_opening=True)
+            return
+        self.header.set_count("")
+        if hit.kind is not Kind.FOLDER:
+            clues = "name and tags" if hit.tags or hit.author else "name"
+            self._say(f"There is no text to show. This file is found by its {clues}.")
+        elif self._relatives.contents:
+            self._views.setCurrentWidget(self.contents)
         else:
-            self.header.set_count("")
-            self._say("There is no text to show. This file is found by its name.")
+            self._say("Nothing in this folder is in the index.")
 
     def _go_to_match(self, is_opening: bool) -> None:
         assert self._shown

@@ -24,7 +24,8 @@ class OpeningError(DesktopSearchError):
 def open_file(path: Path) -> None:
     path.stat()
     if sys.platform == "win32":
-        os.startfile(path)
+        # Without the last separator, a program of the same name beside a folder could run in its place.
+        os.startfile(os.path.join(path, "") if path.is_dir() else path)
     elif sys.platform == "darwin":
         _start(["open"], path)
     elif shutil.which("xdg-open"):

@@ -1,0 +1,28 @@
+"""Shows what a folder holds."""
+
+from PySide6.QtCore import Qt, Signal
+
+from desktop_search.records.results import Hit
+from desktop_search.ui.finding.hit_list import HitList, Index
+from desktop_search.ui.finding.rows import Row
+from desktop_search.ui.look.theme import Theme
+
+
+class ContentsView(HitList):
+    chosen = Signal(object)
+
+    def __init__(self, theme: Theme) -> None:
+        super().__init__(theme)
+        self.setAccessibleName("Folder contents")
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setDragEnabled(False)
+        self.setStyleSheet("QTableView { background: transparent; }")
+        self.doubleClicked.connect(lambda index: self.chosen.emit(self.rows[index.row()].item))
+
+    def show_contents(self, hits: list[Hit], keeps_place: bool) -> None:
+        scrolled = self.verticalScrollBar().value() if keeps_place else 0
+        self.show_rows([Row(hit, is_brief=True) for hit in hits], keeps_place=False)
+        self.verticalScrollBar().setValue(scrolled)
+
+    def currentChanged(self, current: Index, previous: Index) -> None:
+        """Nothing here looks selected, because the keys act on the folder itself."""
