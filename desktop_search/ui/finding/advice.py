@@ -18,9 +18,10 @@ class Advice(NamedTuple):
     query: str = ""
 
 
-def advice_on(listing: Listing) -> Advice:
+def advice_on(listing: Listing, warning: str) -> Advice:
+    """`warning` is on show already, and is not repeated."""
     results, offer, query = listing.results, "", ""
-    sentences = list(results.notices)
+    sentences = [notice for notice in results.notices if notice not in warning]
     if results.outside_filters:
         sentences.append(f"The filters hide {counted(results.outside_filters, 'match', 'matches')}.")
         offer, query = "Remove them", without_filters(listing.request.text)

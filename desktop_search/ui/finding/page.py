@@ -181,7 +181,8 @@ class SearchPage(QWidget):
         self.hits.show_rows(rows_of(self.session.listing, self._services.memory, self._detours), keeps_place)
         self._describe_emptiness()
         self._body.setCurrentIndex(0 if self.hits.rows else 1)
-        if (advice := advice_on(self.session.listing)) != self.advice:
+        advice = advice_on(self.session.listing, self._services.monitor.notice or "")
+        if advice != self.advice:
             self.advice = advice
             self.notice.setText(advice.text)
             self._offer.set_text(f"{advice.offer}   {self._services.keymap.key_text('accept_suggestion')}")

@@ -65,9 +65,9 @@ def rows_of(listing: Listing, memory: Memory, detours: list[Detour]) -> list[Row
         first = Row(listing.opened, remark="opened before")
         rows = [first, *(row for row in rows if row.key != first.key)]
     for origin, added in detours:
-        rows = [row for row in rows if row.key != added.key]
-        if (at := next((at for at, row in enumerate(rows) if row.key == identity(origin)), None)) is not None:
-            rows.insert(at + 1, replace(added, heading=rows[at].heading))
+        if above := next((row for row in rows if row.key == identity(origin)), None):
+            rows = [row for row in rows if row.key != added.key]  # a later page may have brought it too
+            rows.insert(rows.index(above) + 1, replace(added, heading=above.heading))
     heading = ""
     for row in rows:
         heading, row.heading = row.heading, "" if row.heading == heading else row.heading

@@ -17,7 +17,7 @@ _EXAMPLES = {
     "boiler OR heater": "Either word",
     "boiler -gas": "Without a word",
     "photo*  *rechnung  gr?y": "Any ending, any beginning, any one letter",
-    "name:lease  title:  author:  text:": "In that part only",
+    "name:lease  title:  text:": "In that part only. Also author:",
     "from:  to:  subject:": "Messages, and their attachments",
     "has:attachment": "Messages that have attachments, and those attachments",
     "tag:garden  #garden": "With that tag or keyword",
@@ -52,7 +52,8 @@ class HelpPage(Page):
 def _table(lines: list[tuple[QLabel, str]]) -> QFrame:
     grid = QGridLayout()
     grid.setContentsMargins(14, 12, 14, 12)
-    grid.setSpacing(8)
+    grid.setVerticalSpacing(8)
+    grid.setHorizontalSpacing(16)
     grid.setColumnMinimumWidth(0, 200)
     grid.setColumnStretch(1, 1)
     for number, (typed, meaning) in enumerate(lines):

@@ -11,15 +11,15 @@ from desktop_search.ui.keymap import Keymap
 from desktop_search.ui.look.controls import Line, action_button, column, frame, icon_button, label, row, rule
 from desktop_search.ui.wording import legible
 
-_ATTACHMENTS_NAMED = 8
+_ATTACHMENTS_NAMED = 5
 _REASONS = {
-    "words": "Words in the text",
+    "words": "Words in the text or tags",
     "name": "Words in the name",
     "title": "Words in the title",
     "heading": "Words in headings",
     "emphasis": "Emphasised words",
     "opening": "Words near the start",
-    "context": "Words in its folder, message or tags",
+    "context": "Words in its folder or message",
     "kind or date": "Of that kind or date",
     "folder": "Its place among folders",
     "pairs": "Words next to each other",
