@@ -79,11 +79,14 @@ FILES = {
     "Documents/Money/Household budget.csv": "item,month,amount\nBoiler service,March,95\n"
     "Extended warranty,April,120\nWater,April,38\n",
     "Documents/Mail/Registration.eml": "From: Customer care <care@example.com>\nSubject: Your registration\n"
-    "\nThank you for registering your boiler. A certificate for the extended warranty follows by post.\n",
+    "Content-Type: multipart/mixed; boundary=part\n\n--part\n\n"
+    "Thank you for registering your boiler. A certificate for the extended warranty is attached.\n--part\n"
+    "Content-Disposition: attachment; filename=Certificate.txt\n\nParts and labour are covered.\n--part--\n",
     "Downloads/Heating guide.html": "<title>Choosing a heating system</title><p>A heat pump costs more than "
     "a gas boiler at first, but most come with a longer warranty and run at a lower temperature.",
     "Documents/Receipts/Washing machine.txt": "Washing machine, 8 kg. Two-year warranty on parts.\n",
-    "Documents/Recipes/Custard.md": "# Custard\n\nWarm the milk in a double boiler at a low temperature.\n",
+    "Documents/Recipes/Custard.md": "---\ntags: [pudding, quick]\n---\n# Custard\n"
+    "\nWarm the milk in a double boiler at a low temperature.\n",
     "Documents/Projects/heating/thermostat.py": THERMOSTAT,
     "Documents/Projects/heating/sensors.c": "/* Reads the temperature in tenths of a degree. */\n"
     "int read_temperature(int pin);\n",
@@ -177,7 +180,7 @@ class Studio:
         if self._names:
             with Image.open(path) as image:
                 small = image.convert("RGB").quantize(
-                    256, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE
+                    256, Image.Quantize.MAXCOVERAGE, kmeans=1, dither=Image.Dither.NONE
                 )
             small.save(path, optimize=True)
 
@@ -203,6 +206,11 @@ def tour(studio: Studio, root: Path, is_thorough: bool) -> None:
         take(f"filtered{suffix}", "type:image boiler")
         take(f"names{suffix}", "itiner")
         take(f"picture{suffix}", "sunset")
+        take(f"folder{suffix}", "house ")
+        take(f"attachment{suffix}", "certificate labour ")
+        take(f"message{suffix}", None, "attachments")
+        take(f"tags{suffix}", "milk ")
+        take(f"interpreted{suffix}", "boiler pdf ")
         take(f"rank{suffix}", "type:text boiler warr", "explain")
         take(f"palette{suffix}", "boiler", "explain", "palette")
         for page in ("settings", "keys", "help"):
