@@ -101,7 +101,9 @@ class ExclusionChange:
 
     @property
     def sentence(self) -> str:
-        return f"This hides {counted(self.hidden, 'file')} and brings back {counted(self.restored, 'file')}."
+        effects = [f"hides {counted(self.hidden, 'file')}"] if self.hidden or not self.restored else []
+        effects += [f"brings back {counted(self.restored, 'file')}"] if self.restored else []
+        return f"This {' and '.join(effects)}."
 
 
 @dataclass(slots=True)

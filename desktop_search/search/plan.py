@@ -74,6 +74,10 @@ class Plan:
     """Excluded words count only where they are a document's own."""
     meaning: Meaning | None = None
 
+    @property
+    def fact_words(self) -> set[Placed]:
+        return {word for met in self.facts for word in met.words}
+
 
 Resemble = Callable[[str], tuple[Matcher, list[Scored], Meaning | None]]
 

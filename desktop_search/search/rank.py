@@ -38,23 +38,22 @@ class Ranker:
         self._recipe = recipe
         self._parameters = parameters
         self._plan = plan
-        self._weights = Weights(scorer, recipe, parameters, plan)
-        self._words = self._weights.of_words(plan.scored)
-        self._feedback: list[Weighted] = []
         # Something that starts with s stands next to every word, so where it stands says nothing.
+        left_out = plan.fact_words if recipe.uses_context else set()
         sequence = [
             (word, is_stop)
             for word, is_stop in plan.sequence
-            if not (isinstance(word, Term) and word.is_wide) and not self._weights.is_fact(word)
+            if not (isinstance(word, Term) and word.is_wide) and word not in left_out
         ]
         has_proximity = (recipe.closeness or recipe.stretch) and len(sequence) > 1
         self._proximity = Proximity(reader, sequence, plan.inherited) if has_proximity else None
-        self._scale = 1 + (
-            self._proximity.weight(recipe.stretch) if self._proximity and recipe.stretch else 0
-        )
-        """The heavier the stretch, the further apart scores lie, so facts and margins must grow with it."""
-        self.margin = self._scale * recipe.stretch.margin if recipe.stretch else math.inf
+        # The heavier the stretch, the further apart scores lie, so facts and margins grow with it.
+        scale = 1 + (self._proximity.weight(recipe.stretch) if self._proximity and recipe.stretch else 0)
+        self.margin = scale * recipe.stretch.margin if recipe.stretch else math.inf
         """By how much a near miss must outscore the best full match to be listed before it."""
+        self._weights = Weights(scorer, recipe, parameters, plan, scale)
+        self._words = self._weights.of_words(plan.scored)
+        self._feedback: list[Weighted] = []
         self._bonuses: list[tuple[str, np.ndarray, np.ndarray]] = []
         """The name of a part of the score, some rows, and what each of them earned. The latest counts."""
         self._reranked: list[tuple[np.ndarray, Ranked]] = []
@@ -78,7 +77,7 @@ class Ranker:
             board.enter(np.flatnonzero(mask).astype(np.uint32).data)
         named = self._weigh_folders(board, mask)
         is_reranked = self._proximity or self._plan.meaning
-        ranked = self._rerank(board, mask, limit) if is_reranked else Ranked(*board.best(limit))
+        ranked = self._rerank(board, mask, limit) if is_reranked else Ranked(*board.best(max(limit, 1)))
         if named:
             ranked = self._led_by(named, board.scores_of(named), ranked)
         if is_reranked:
@@ -100,7 +99,7 @@ class Ranker:
             board = self._scorer.score(self._recipe, self._parameters, words, mask.data.cast("B"), table)
             for document, score in zip(documents, board.scores_of(documents), strict=True):
                 explanations[document][name] = score
-        for name, rows, scores in self._weights.of_context(mask, self._scale):
+        for name, rows, scores in self._weights.of_context(mask):
             for row, score in zip(rows.tolist(), scores.tolist(), strict=True):
                 explanations[row][name] = explanations[row].get(name, 0) + score
         for name, rows, scores in self._bonuses:
@@ -119,7 +118,7 @@ class Ranker:
     def _board(self, mask: np.ndarray) -> Scoreboard:
         words = self._words + self._feedback
         board = self._scorer.score(self._recipe, self._parameters, words, mask.data.cast("B"))
-        for _, rows, scores in self._weights.of_context(mask, self._scale):
+        for _, rows, scores in self._weights.of_context(mask):
             board.add_scores(rows.astype(np.uint32).data, scores.data)
         return board
 

@@ -11,7 +11,7 @@ from desktop_search.loops.scan import Scanner
 from desktop_search.loops.score import holding_any
 from desktop_search.query.facts import FactFinder, with_filters
 from desktop_search.query.parser import PASTED_WORDS, parse, parse_plain
-from desktop_search.query.tree import Not, Phrase, Query, is_filter
+from desktop_search.query.tree import Not, Phrase, Query, Wildcard, Word, is_filter
 from desktop_search.query.vocabulary import ENGLISH
 from desktop_search.ranking.scorer import Scorer
 from desktop_search.records.results import Interpretation, Match, Results
@@ -99,8 +99,7 @@ class Searcher:
                 plan = mended_plan  # a word that no file has cannot help to rank the rest
         if (len(plan.scored) > 1 or plan.meaning) and any(clause.may_be_missing for clause in plan.clauses):
             firm = AllOf([clause.matcher for clause in plan.clauses if not clause.may_be_missing])
-            holders = [self._holding_any(plan.scored), *(inherited.mask for inherited in plan.inherited)]
-            mask = firm.match(unlisted & np.logical_or.reduce(holders))
+            mask = firm.match(unlisted & self._holding_some(plan))
             if plan.meaning:
                 mask[plan.meaning.related(unlisted, firm.match(self.snapshot.documents))] = True
             yield Tier.of(Match.PARTIAL, plan, mask)
@@ -156,14 +155,22 @@ class Searcher:
                 yield tier, self.ranker(tier.plan, options)
 
     def _eligible(self, plan: Plan, options: Options) -> np.ndarray:
-        """The documents, and the folders that the query asks for or has a word of in their own name."""
+        """The documents, and the folders that have a word of the query in their own name.
+
+        A query that asks for folders and needs no word may have any.
+        """
         snapshot = self.snapshot
-        if plan.asks_for_folders:
+        if not (options.folders or plan.asks_for_folders):
+            return snapshot.documents
+        facts = [met.fact for met in plan.facts if met.mask[self.family.folder_rows[:1]].any()]
+        if (plan.asks_for_folders or facts) and not any(
+            isinstance(clause.node, Word | Phrase | Wildcard)
+            and not any(clause.node in fact.words for fact in facts)
+            for clause in plan.clauses
+        ):
             return snapshot.findable
-        named = [row for word in dict(plan.scored) for row in word.census.folders] if options.folders else []
-        is_asked = options.folders and any((met.mask & snapshot.folders).any() for met in plan.facts)
-        if is_asked or not named:
-            return snapshot.findable if is_asked else snapshot.documents
+        if not (named := [row for word in dict(plan.scored) for row in word.census.folders]):
+            return snapshot.documents
         eligible = snapshot.documents.copy()
         eligible[named] = True
         return eligible
@@ -217,6 +224,16 @@ class Searcher:
 
     def _holding_any(self, scored: list[Scored]) -> np.ndarray:
         return holding_any([word.cells for word in dict(scored)], self.snapshot.row_count)
+
+    def _holding_some(self, plan: Plan) -> np.ndarray:
+        """The documents that meet some word. To be of the kind or the date alone is not enough."""
+        fact_words = plan.fact_words
+        mask = self._holding_any([entry for entry in plan.scored if entry.word not in fact_words])
+        for inherited in plan.inherited:
+            mask |= inherited.mask if inherited.word not in fact_words else False
+        for met in plan.facts:
+            mask |= self._holding_any([Scored(word) for word in met.words]) & ~met.mask
+        return mask
 
     def _count_without_filters(self, plan: Plan) -> int:
         words = [clause for clause in plan.clauses if not is_filter(clause.node)]

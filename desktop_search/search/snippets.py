@@ -11,6 +11,7 @@ from desktop_search.loops.layout import MAX_LABEL, POSITION_MASK, TEXT_POSITIONS
 from desktop_search.loops.scan import Scanner
 from desktop_search.loops.stretches import PassageFinder
 from desktop_search.ranking.stretch import REACH
+from desktop_search.records.document import Kind
 from desktop_search.records.results import Snippet
 from desktop_search.search.matchers import sorted_events
 from desktop_search.search.weights import rarity
@@ -196,6 +197,8 @@ class Snippets:
     def _opening(self, document: int) -> Snippet:
         block = next(self.text.blocks(document), None)
         text = self.text.read(block)[: 4 * _CONTEXT_BYTES].decode(errors="ignore").strip() if block else ""
+        if self._snapshot.column("kind")[document] == Kind.EMAIL:  # its hit names the sender and the subject
+            text = text.partition("\n\n")[2].lstrip() or text
         if len(text) > _CONTEXT_BYTES:
             text = text[: _CONTEXT_BYTES + 1].rsplit(None, 1)[0]
         return Snippet(text)

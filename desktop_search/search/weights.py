@@ -11,10 +11,12 @@ from desktop_search.search.matchers import Placed, Term
 from desktop_search.search.plan import Plan, Scored
 
 _PER_STEP = 0.85
-"""A folder's name counts as one mention in the text, and this much less for each folder between."""
-_FACT_SHARE = 0.9
+"""A folder's name counts as this share of a mention in the text, and again for each folder between."""
+_FACT_WEIGHT = 2.5
+"""For a word that stands for a kind or a date. It counts so in a name, in a folder's, or as the fact."""
+_FACT_SHARE = 0.75
+"""A year in a name says more than the time of saving, so the fact counts less than those."""
 _TEXT_BESIDE_FACT = 0.25
-"""No number of mentions is then worth as much as the fact. The word in a file's name is still worth more."""
 _IN_NAME = np.uint64(1 << 30 + Field.NAME)
 _ALL_BUT_THE_TEXT = np.uint64((1 << 64) - (1 << 40) | (Grade.TYPED | Grade.FORM) << 30) | _IN_NAME
 
@@ -22,23 +24,25 @@ _ALL_BUT_THE_TEXT = np.uint64((1 << 64) - (1 << 40) | (Grade.TYPED | Grade.FORM)
 class Weights:
     """For one plan."""
 
-    def __init__(self, scorer: Scorer, recipe: Recipe, parameters: Parameters, plan: Plan) -> None:
+    def __init__(
+        self, scorer: Scorer, recipe: Recipe, parameters: Parameters, plan: Plan, scale: float
+    ) -> None:
+        """`scale` is how much further apart than BM25's the scores lie that a fact must outweigh."""
         self._scorer = scorer
         self._recipe = recipe
         self._parameters = parameters
         self._idfs: dict[Placed, float] = {}
         self._inherited = plan.inherited if recipe.uses_context else []
         self._facts: list[tuple[np.ndarray, float]] = []
-        self._fact_words: set[Placed] = set()
+        self._as_facts: dict[Placed, float] = {}
         for word, _, mask in self._inherited:
             self._idfs[word] = self._idf_of(
                 mask | word.bound(), word.census.occurrences if word.is_exact else 0
             )
         for _, mask, words in plan.facts if recipe.uses_context else ():
-            worth = max(self._idf_of(mask), sum(map(self.idf, words)))
+            worth = _FACT_WEIGHT * scale * max(self._idf_of(mask), sum(map(self.idf, words)))
             self._facts.append((mask, _FACT_SHARE * worth))
-            self._idfs |= {word: worth / len(words) for word in words}
-            self._fact_words.update(words)
+            self._as_facts |= {word: worth / len(words) for word in words}
 
     def idf(self, word: Placed) -> float:
         if (idf := self._idfs.get(word)) is None:
@@ -48,9 +52,6 @@ class Weights:
             )
         return idf
 
-    def is_fact(self, word: Placed) -> bool:
-        return word in self._fact_words
-
     def of_words(self, scored: list[Scored]) -> list[Weighted]:
         weights: dict[Placed, float] = {}
         for word, weight in scored:
@@ -58,24 +59,22 @@ class Weights:
         weighted = []
         for word, weight in weights.items():
             cells, worth = word.cells, weight * self.idf(word)
-            if self.is_fact(word):
-                weighted.append(Weighted(cells[cells & _IN_NAME != 0] & _ALL_BUT_THE_TEXT, worth))
+            if as_fact := self._as_facts.get(word):
+                weighted.append(Weighted(cells[cells & _IN_NAME != 0] & _ALL_BUT_THE_TEXT, weight * as_fact))
                 worth *= _TEXT_BESIDE_FACT
             weighted.append(Weighted(cells, worth))
         return weighted
 
-    def of_context(
-        self, within: np.ndarray, fact_factor: float
-    ) -> Iterator[tuple[str, np.ndarray, np.ndarray]]:
+    def of_context(self, within: np.ndarray) -> Iterator[tuple[str, np.ndarray, np.ndarray]]:
         """The name of a part of the score, some of the rows of a mask, and what each of them earns."""
         for word, steps, mask in self._inherited:
             if not (isinstance(word, Term) and word.is_wide):
                 rows = np.flatnonzero(within & mask)
-                by_steps = self.idf(word) * _PER_STEP ** np.arange(-1.0, 255)
+                by_steps = self._as_facts.get(word, self.idf(word)) * _PER_STEP ** np.arange(256.0)
                 yield "context", rows, by_steps[steps[rows]]
         for mask, worth in self._facts:
             rows = np.flatnonzero(within & mask)
-            yield "kind or date", rows, np.full(len(rows), worth * fact_factor)
+            yield "kind or date", rows, np.full(len(rows), worth)
 
     def _idf_of(self, mask: np.ndarray, occurrences: int = 0) -> float:
         frequency = max(1, min(int(np.count_nonzero(mask)), self._scorer.document_count))

@@ -52,7 +52,11 @@ class Settings:
 
     def get(self, key: str) -> Any:
         if key not in (names := [entry.name for entry in dataclasses.fields(self)]):
-            raise SettingError(f"There is no setting named {key!r}. The settings are: {', '.join(names)}.")
+            from difflib import get_close_matches
+
+            close = get_close_matches(key, list(names), 1, 0.75)
+            advice = f"Did you mean {close[0]}?" if close else f"The settings are: {', '.join(names)}."
+            raise SettingError(f"There is no setting named {key!r}. {advice}")
         return getattr(self, key)
 
     def changed(self, key: str, value: Any) -> "Settings":

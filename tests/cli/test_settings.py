@@ -79,12 +79,12 @@ def test_patterns_are_added_and_removed_one_at_a_time_and_counted(engine, home, 
     def change(*arguments, **options):
         return run_command(home, "config", "exclude", *arguments, **options).stdout.splitlines()
 
-    assert change("./deep", cwd=folder / "Private") == ["This hides 1 file and brings back 0 files."]
-    assert change("c.txt") == ["This hides 2 files and brings back 0 files."]
-    assert change("--add", "nothing") == ["This hides 0 files and brings back 0 files."]
+    assert change("./deep", cwd=folder / "Private") == ["This hides 1 file."]
+    assert change("c.txt") == ["This hides 2 files."]
+    assert change("--add", "nothing") == ["This hides 0 files."]
     assert engine.settings.exclude[1:] == ("c.txt", "nothing")
     *_, count, advice = change("--remove", "c.txt")
-    assert count == "This hides 0 files and brings back 2 files." and "`desktop-search index`" in advice
+    assert count == "This brings back 2 files." and "`desktop-search index`" in advice
     assert "nothing" in change('["*.md"]')[0]
     assert run_command(home, "config", "exclude", "--remove", "absent").returncode == 2
     engine.configure("exclude", "*.bak")

@@ -8,17 +8,7 @@ import pytest
 
 from desktop_search.errors import SettingError
 from desktop_search.settings.values import RANKERS
-from tests.stepped_indexer import SteppedIndexer
 from tests.support import found, write_files
-
-
-@pytest.fixture
-def index(engine, home, folder):
-    def build(files):
-        SteppedIndexer(home).catch_up(write_files(folder, files))
-        return engine
-
-    return build
 
 
 def names(results):

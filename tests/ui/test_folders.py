@@ -35,7 +35,7 @@ def test_exclusions_apply_and_unread_files_are_explained(start, engine):
     user.tab_to("Exclusion patterns")
     user.type("drafts/")
     user.press("Tab", "Return")
-    user.wait(lambda: user.message == "Exclusions applied. This hides 1 file and brings back 0 files.")
+    user.wait(lambda: user.message == "Exclusions applied. This hides 1 file.")
     assert found(engine, "heron") == ["keep.txt"]
 
     user.wait(page.problems.isVisible)

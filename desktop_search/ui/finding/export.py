@@ -44,7 +44,7 @@ def export_hits(engine: Engine, request: Request, path: str) -> int:
 
 
 def _every_hit(engine: Engine, request: Request) -> Iterator[Hit]:
-    near_misses = not engine.search(request.text, 1, as_you_type=True, near_misses=False).total
+    near_misses = not engine.search(request.text, 0, as_you_type=True, near_misses=False).total
     offset, has_more = 0, True
     while has_more:
         page = engine.search(
