@@ -14,6 +14,7 @@ from desktop_search.query.tree import (
     Node,
     Not,
     OfKind,
+    Pattern,
     Phrase,
     Query,
     Scope,
@@ -28,7 +29,7 @@ PASTED_WORDS = 32
 _QUOTES = '"“”„‟«»＂'
 _SPACE = re.compile(r"\s*")
 _CHUNK = re.compile(r"\S+")
-_KEY = re.compile(rf"({'|'.join([*Scope, *FILTER_NAMES, *ALIASES, 'like'])}):(?!:)", re.IGNORECASE | re.ASCII)
+_KEY = re.compile(rf"({'|'.join([*Scope, *FILTER_NAMES, *ALIASES, 'like', 're'])}):(?!:)", re.IGNORECASE | re.ASCII)
 _NEAR = re.compile(r"(?:NEAR|AROUND)(?:[/(]([0-9]{1,4})\)?)?(?=\s+[^\s)])")
 _ANY_KEY = re.compile(r"([a-zA-Z_]+):(?=[^\s:/])")
 _QUOTED = re.compile(rf"[{_QUOTES}]([^{_QUOTES}]*)([{_QUOTES}])?(?:~([0-9]{{1,4}}))?")
@@ -36,6 +37,7 @@ _QUOTED_VALUE = re.compile(r'"((?:[^"]|"")*)"')
 _NEGATION = re.compile(rf"-(?=[\w(*{_QUOTES}])")
 _OPERATOR = re.compile(rf"(AND|OR|NOT)(?=\s+[^\s)]|[({_QUOTES}])")
 _QUESTION_MARK = re.compile(r"[\w*]+(?:\?+[\w*]+)+")
+_FUZZY = re.compile(r"([^\W_]+)~[0-2]?")
 _HAS_WORD = re.compile(r"[^\W_]")
 
 
@@ -129,6 +131,8 @@ class _Parser:
                 if self._as_you_type and self._at == len(self._text)
                 else Word(key[0], scope, start=start)
             )
+        if name == "re":
+            return self._pattern()
         if name not in (*FILTER_NAMES, "like"):
             return self._atom(Scope(name))
         if straight := self._match(_QUOTED_VALUE):
@@ -151,6 +155,13 @@ class _Parser:
         if is_unfinished and isinstance(filters[-1], Extension | InFolder):
             filters[-1].is_prefix = True
         return filters[0] if len(filters) == 1 else Either([*filters])
+
+    def _pattern(self) -> Pattern | None:
+        """Unquoted, it runs to the next space, since its brackets are its own."""
+        if straight := self._match(_QUOTED_VALUE):
+            return Pattern(straight[1].replace('""', '"'))
+        chunk = self._match(_CHUNK)
+        return Pattern(chunk[0]) if chunk else None
 
     def _hint_at_foreign_key(self) -> None:
         if not self.is_pasted and (key := _ANY_KEY.match(self._text, self._at)) and key[1].lower() in HINTS:
@@ -178,6 +189,8 @@ class _Parser:
             return Word(
                 text.replace("*", " "), scope, self._as_you_type and self._at == len(self._text), start
             )
+        if fuzzy := _FUZZY.fullmatch(text):
+            return Word(fuzzy[1], scope, start=start, is_fuzzy=True)
         if "*" in text.rstrip("*") or _QUESTION_MARK.fullmatch(text):
             return Wildcard(text, scope)
         is_unfinished = (

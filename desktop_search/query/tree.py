@@ -29,6 +29,8 @@ class Word:
     is_prefix: bool = False
     start: int = 0
     """Where `text` starts in the query."""
+    is_fuzzy: bool = False
+    """For word~, which also finds the words that are a slip or two from it."""
 
 
 @dataclass(slots=True)
@@ -44,6 +46,13 @@ class Phrase:
     is_prefix: bool = False
     slack: int | None = None
     """For "a b"~N: how many other words may stand among these, in any order."""
+
+
+@dataclass(slots=True)
+class Pattern:
+    """A regular expression."""
+
+    text: str
 
 
 @dataclass(slots=True)
@@ -109,7 +118,7 @@ class Not:
 
 
 Filter: TypeAlias = Extension | OfKind | InFolder | Modified | Dated | HasAttachment | Size
-Node: TypeAlias = Word | Wildcard | Phrase | Like | Filter | All | Either | Not
+Node: TypeAlias = Word | Wildcard | Phrase | Pattern | Like | Filter | All | Either | Not
 
 
 @dataclass(slots=True)

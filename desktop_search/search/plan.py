@@ -14,9 +14,10 @@ from desktop_search.query.facts import Fact, FactFinder
 from desktop_search.query.filters import parse_filter
 from desktop_search.query.synonyms import synonym_key
 from desktop_search.records.document import Kind
-from desktop_search.search.context import Context, Inherited, fields_of
+from desktop_search.search.context import Context, Inherited
 from desktop_search.search.expansion import Expander
 from desktop_search.search.filtering import filter_mask
+from desktop_search.search.leaves import Leaves
 from desktop_search.search.matchers import AllOf, AnyOf, Mask, Matcher, Placed, Without
 from desktop_search.search.meaning import Meaning
 from desktop_search.search.stop_words import is_stop_word, stop_languages
@@ -101,6 +102,7 @@ class Planner:
         self._expander = expander
         self._snapshot = expander.reader.snapshot
         self._builder = builder
+        self._leaves = Leaves(builder, fields)
         self._fields = fields
         self._synonyms = synonyms
         self._resemble = resemble
@@ -174,7 +176,7 @@ class Planner:
     def _matcher(self, node: tree.Node, plan: Plan, languages: int) -> Matcher | None:
         """None for a node with nothing to find in it."""
         if isinstance(node, tree.Word | tree.Phrase | tree.Wildcard):
-            words = self._words(node)
+            words = self._leaves.words(node)
             if not words:
                 return None
             self._note(words, plan, languages, is_in_sequence=True)
@@ -220,16 +222,6 @@ class Planner:
                 met.words.extend(part for _, part in words.parts)
                 masks.append(met.mask)
         return AnyOf([*map(Mask, masks), words.matcher]) if masks else words.matcher
-
-    def _words(self, node: tree.Word | tree.Phrase | tree.Wildcard) -> Words | None:
-        fields = self._fields if node.scope is None else fields_of(node.scope)
-        if isinstance(node, tree.Word):
-            return self._builder.word(node.text, fields, node.is_prefix)
-        if isinstance(node, tree.Wildcard):
-            return self._builder.wildcard(node.text, fields)
-        if node.slack is None:
-            return self._builder.phrase(node.text, fields, node.is_prefix)
-        return self._builder.near(node.text, fields, node.slack, node.is_prefix)
 
     def _note(
         self, words: Words, plan: Plan, languages: int = 0, weight: float = 1.0, is_in_sequence: bool = False
