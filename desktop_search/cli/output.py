@@ -5,7 +5,7 @@ from typing import Any
 
 from desktop_search.cli.terminal import BOLD, FAINT, HIGHLIGHT, Terminal
 from desktop_search.records.counting import counted
-from desktop_search.records.results import Hit, Match, Results
+from desktop_search.records.results import MATCH_LABELS, Hit, Match, Results
 from desktop_search.records.status import FolderState, Status
 
 
@@ -61,7 +61,7 @@ def _label(hit: Hit, results: Results) -> str:
     if hit.match is Match.PARTIAL:
         more = f" and {len(hit.missing) - 5} more" if len(hit.missing) > 5 else ""
         return f"(lacks {', '.join(hit.missing[:5])}{more})"
-    return {Match.SPELLING: "(other spelling)", Match.MEANING: "(by meaning)"}.get(hit.match, "")
+    return f"({MATCH_LABELS[hit.match]})" if hit.match in MATCH_LABELS else ""
 
 
 def summary(status: Status) -> str:

@@ -29,7 +29,9 @@ PASTED_WORDS = 32
 _QUOTES = '"“”„‟«»＂'
 _SPACE = re.compile(r"\s*")
 _CHUNK = re.compile(r"\S+")
-_KEY = re.compile(rf"({'|'.join([*Scope, *FILTER_NAMES, *ALIASES, 'like', 're'])}):(?!:)", re.IGNORECASE | re.ASCII)
+_KEY = re.compile(
+    rf"({'|'.join([*Scope, *FILTER_NAMES, *ALIASES, 'like', 're'])}):(?!:)", re.IGNORECASE | re.ASCII
+)
 _NEAR = re.compile(r"(?:NEAR|AROUND)(?:[/(]([0-9]{1,4})\)?)?(?=\s+[^\s)])")
 _ANY_KEY = re.compile(r"([a-zA-Z_]+):(?=[^\s:/])")
 _QUOTED = re.compile(rf"[{_QUOTES}]([^{_QUOTES}]*)([{_QUOTES}])?(?:~([0-9]{{1,4}}))?")
@@ -153,7 +155,7 @@ class _Parser:
             )
             return Phrase(self._text[start : self._at], scope)
         if is_unfinished and isinstance(filters[-1], Extension | InFolder):
-            filters[-1].is_prefix = True
+            filters[-1].is_unfinished = True
         return filters[0] if len(filters) == 1 else Either([*filters])
 
     def _pattern(self) -> Pattern | None:

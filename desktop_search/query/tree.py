@@ -62,8 +62,11 @@ class Like:
 
 @dataclass(slots=True)
 class Extension:
+    """A value that is unfinished is taken as a prefix only for near misses. Likewise `InFolder`."""
+
     value: str
     is_prefix: bool = False
+    is_unfinished: bool = False
 
 
 @dataclass(slots=True)
@@ -75,6 +78,7 @@ class OfKind:
 class InFolder:
     value: str
     is_prefix: bool = False
+    is_unfinished: bool = False
 
 
 @dataclass(slots=True)

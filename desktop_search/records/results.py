@@ -4,6 +4,7 @@ import os
 import re
 from dataclasses import dataclass, field
 from enum import StrEnum
+from types import MappingProxyType
 from typing import NamedTuple
 
 from desktop_search.records.document import Kind, Unit
@@ -12,8 +13,20 @@ from desktop_search.records.document import Kind, Unit
 class Match(StrEnum):
     FULL = "full"
     SPELLING = "spelling"
+    INSIDE = "inside"
+    LITERAL = "literal"
     PARTIAL = "partial"
     MEANING = "meaning"
+
+
+MATCH_LABELS = MappingProxyType(
+    {
+        Match.SPELLING: "other spelling",
+        Match.INSIDE: "inside a word",
+        Match.LITERAL: "as typed",
+        Match.MEANING: "by meaning",
+    }
+)
 
 
 class Order(StrEnum):

@@ -30,7 +30,7 @@ def filter_mask(family: Family, node: Filter) -> np.ndarray:
         for row in np.flatnonzero(mask).tolist() if "." in node.value else ():  # as in tar.gz
             details = snapshot.describe(row)[1]
             mask[row] = (details.member or details.name).casefold().endswith(f".{node.value}")
-        if node.is_prefix and not mask.any():
+        if node.is_prefix:
             keys, rows = np.unique(snapshot.column("extension"), return_index=True)
             names = (details.member or details.name for _, details in map(snapshot.describe, rows.tolist()))
             mask = np.isin(
@@ -40,9 +40,7 @@ def filter_mask(family: Family, node: Filter) -> np.ndarray:
     elif isinstance(node, OfKind):
         mask = _of_kinds(snapshot, node.kinds)
     elif isinstance(node, InFolder):
-        mask = _in_folder(family, node.value, False)
-        if node.is_prefix and not mask.any():
-            mask = _in_folder(family, node.value, True)
+        mask = _in_folder(family, node.value, node.is_prefix)
     elif isinstance(node, HasAttachment):
         mask = snapshot.having(Role.HAS_ATTACHMENTS) | (snapshot.column("attachment_depth") > 0)
     elif isinstance(node, Dated):

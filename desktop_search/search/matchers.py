@@ -6,11 +6,13 @@ read only for the documents that are still possible once every bound has been ap
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from desktop_search.loops.layout import TAG_BASE, Grade
+from desktop_search.errors import QueryError
+from desktop_search.loops.layout import MAX_LABEL, TAG_BASE, Grade
 from desktop_search.loops.positions import follow, near
 from desktop_search.loops.score import count_cells, holding_any
 from desktop_search.store.terms import TermReader
@@ -195,6 +197,11 @@ class Lattice(Placed):
         return self._bound
 
     def spans(self, rows: np.ndarray) -> np.ndarray:
+        words = [edge.word for edge in self._edges]
+        if len(words) > 2 * len(set(words)) and all(
+            left.end == right.start for left, right in pairwise(self._edges)
+        ):
+            return _in_a_row(words, rows)
         arrived: dict[int, list[np.ndarray]] = {}
         node, before, remaining = 0, NO_SPANS, rows
         for edge in self._edges:
@@ -261,6 +268,8 @@ class Near(Placed):
     is_exact = False
 
     def __init__(self, reader: TermReader, words: Sequence[Placed], slack: int) -> None:
+        if len(words) > MAX_LABEL:
+            raise QueryError(f"A phrase with ~ can have {MAX_LABEL} words, and this one has {len(words)}.")
         super().__init__(reader)
         self._words = words
         self._slack = slack
@@ -332,6 +341,18 @@ def sorted_events(runs: list[np.ndarray]) -> np.ndarray:
     events = np.concatenate([NO_SPANS, *runs])
     events.sort()
     return events
+
+
+def _in_a_row(words: list[Placed], rows: np.ndarray) -> np.ndarray:
+    """For a phrase that repeats itself. It is joined by halves, and equal halves are worked out only once."""
+    spans = {word: word.spans(rows) for word in set(words)}
+    level = [spans[word] for word in words]
+    while len(level) > 1:
+        pairs = list(zip(level[::2], level[1::2], strict=False))
+        distinct = {(id(left), id(right)): (left, right) for left, right in pairs}
+        joined = {key: follow(left.data, right.data) for key, (left, right) in distinct.items()}
+        level = [joined[id(left), id(right)] for left, right in pairs] + level[2 * len(pairs) :]
+    return level[0]
 
 
 def _union(spans: list[np.ndarray]) -> np.ndarray:

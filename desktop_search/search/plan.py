@@ -102,7 +102,7 @@ class Planner:
         self._expander = expander
         self._snapshot = expander.reader.snapshot
         self._builder = builder
-        self._leaves = Leaves(builder, fields)
+        self._leaves = Leaves(expander, builder, fields)
         self._fields = fields
         self._synonyms = synonyms
         self._resemble = resemble
@@ -199,7 +199,7 @@ class Planner:
             return matcher
         mask = filter_mask(self._family, node)
         plan.asks_for_folders |= isinstance(node, tree.OfKind) and Kind.FOLDER in node.kinds
-        if isinstance(node, tree.InFolder) and not mask.any():
+        if isinstance(node, tree.InFolder) and not mask.any() and (node.is_prefix or not node.is_unfinished):
             plan.query.notices.append(f"No indexed folder has “{node.value}” as whole words of its name.")
         return Mask(mask)
 

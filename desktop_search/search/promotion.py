@@ -1,4 +1,4 @@
-"""Picks the near misses that go before the full matches, because one word was likely misremembered."""
+"""Picks the near misses that go before the full matches."""
 
 import numpy as np
 
@@ -13,8 +13,14 @@ _WORDS = range(3, 13)
 """With fewer, one word is all that a near miss has. More are not a remembered stretch."""
 
 
+def leading(tier: Tier, ranker: Ranker) -> Tier:
+    mask = np.zeros_like(tier.mask)
+    mask[ranker.best(tier.mask, tier.size, _MOST_PROMOTED).documents] = True
+    return Tier.of(tier.match, tier.plan, mask)
+
+
 def outscoring(full: Tier, ranker: Ranker, documents: np.ndarray, options: Options) -> Tier | None:
-    """Those that lack just one word, and clearly outscore every full match."""
+    """Those that lack just one word, which was likely misremembered, and clearly outscore every full match."""
     clauses = full.plan.clauses
     loose = [clause.matcher for clause in clauses if clause.may_be_missing]
     if not (

@@ -1,8 +1,8 @@
 """Answers queries from one snapshot: full matches, then corrected spellings, then files that lack a word."""
 
 import os
-import string
 from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
 
 import numpy as np
 
@@ -10,20 +10,21 @@ from desktop_search.analysis.forms import WordForms
 from desktop_search.loops.scan import Scanner
 from desktop_search.loops.score import holding_any
 from desktop_search.query.facts import FactFinder, with_filters
-from desktop_search.query.parser import PASTED_WORDS, parse, parse_plain
-from desktop_search.query.tree import Not, Phrase, Query, Wildcard, Word, is_filter
+from desktop_search.query.parser import PASTED_WORDS, parse
+from desktop_search.query.tree import Phrase, Query, Wildcard, Word, is_filter
 from desktop_search.query.vocabulary import ENGLISH
 from desktop_search.ranking.scorer import Scorer
-from desktop_search.records.results import Interpretation, Match, Results
+from desktop_search.records.results import Interpretation, Match, Order, Results
 from desktop_search.search import hits as listing
 from desktop_search.search.expansion import PLAIN_FIELDS, WEIGHTED_FIELDS, Expander
 from desktop_search.search.feedback import telling_words
+from desktop_search.search.loosening import holding_to_the_letter, inside_longer_words, may_be_pasted
 from desktop_search.search.matchers import AllOf, Mask, Matcher
 from desktop_search.search.meaning import Meaning
 from desktop_search.search.options import Options
 from desktop_search.search.page import Pager, Tier
 from desktop_search.search.plan import Clause, Plan, Planner, Scored
-from desktop_search.search.promotion import outscoring
+from desktop_search.search.promotion import leading, outscoring
 from desktop_search.search.rank import Ranker
 from desktop_search.search.snippets import Snippets
 from desktop_search.search.spelling import corrected
@@ -37,7 +38,6 @@ _FEEDBACK_DOCUMENTS = 5
 _FEEDBACK_WORDS = 20
 _QUERY_SHARE = 0.7
 _LIKE_WORDS = 25
-_PASTE_CHECKS = 20
 
 
 class Searcher:
@@ -57,13 +57,12 @@ class Searcher:
         self._scorer = Scorer(snapshot.lengths, snapshot.documents, ties, reader.document_frequencies)
 
     def search(self, query: Query, options: Options) -> Results:
-        query = self._as_meant(query, options)
         tiers = self.tiers(query, options)
         full = next(tiers)
         results = self._summary(query, full)
         skipped = options.offset
         for tier, ranker in self._listing(full, tiers if options.near_misses else (), options):
-            if tier.plan is not full.plan:
+            if tier.plan.query.text != query.text:
                 results.corrected = tier.plan.query.text
             room = options.limit - len(results.hits)
             hits, listed = Pager(self.family, self.snippets, tier, ranker, options).page(
@@ -80,7 +79,7 @@ class Searcher:
     def tiers(self, query: Query, options: Options) -> Iterator[Tier]:
         """Best first. Each is worked out only when it is asked for."""
         planner = self._planner(query, options)
-        plan = planner.plan(self._as_meant(query, options))
+        plan = planner.plan(query)
         if options.meaning and options.meaning.vector is not None and (index := self._vector_index(options)):
             plan.meaning = plan.meaning or Meaning(index, options.meaning.vector)
         full = Tier.of(Match.FULL, plan, self._meeting(plan.clauses, self._eligible(plan, options)))
@@ -97,6 +96,10 @@ class Searcher:
             unlisted &= ~spelling.mask
             if any(clause.may_be_missing and not clause.matcher.bound().any() for clause in plan.clauses):
                 plan = mended_plan  # a word that no file has cannot help to rank the rest
+        if loosened := inside_longer_words(full.plan, full.size > 0):
+            inside_plan = planner.plan(loosened)
+            yield (inside := Tier.of(Match.INSIDE, inside_plan, self._meeting(inside_plan.clauses, unlisted)))
+            unlisted &= ~inside.mask
         if (len(plan.scored) > 1 or plan.meaning) and any(clause.may_be_missing for clause in plan.clauses):
             firm = AllOf([clause.matcher for clause in plan.clauses if not clause.may_be_missing])
             mask = firm.match(unlisted & self._holding_some(plan))
@@ -109,7 +112,7 @@ class Searcher:
         planner = self._planner(parse(text), options)
 
         def matcher_of(query: str) -> Matcher:
-            clauses = planner.plan(self._as_meant(parse(query), options)).clauses
+            clauses = planner.plan(parse(query)).clauses
             return AllOf([clause.matcher for clause in clauses] or [Mask(~self.snapshot.documents)])
 
         return matcher_of
@@ -118,7 +121,10 @@ class Searcher:
         """The tier that lists a document, or else the full matches."""
         tiers = self.tiers(query, options)
         full = next(tiers)
-        return full if full.mask[document] else next((tier for tier in tiers if tier.mask[document]), full)
+        if full.mask[document]:
+            return full
+        others = chain(filter(None, [self._literal(full, options)]), tiers)
+        return next((tier for tier in others if tier.mask[document]), full)
 
     def ranker(self, plan: Plan, options: Options) -> Ranker:
         ranker = Ranker(self._reader, self._scorer, options.recipe, options.parameters, plan)
@@ -143,14 +149,21 @@ class Searcher:
 
     def _listing(self, full: Tier, others: Iterable[Tier], options: Options) -> Iterator[tuple[Tier, Ranker]]:
         """The tiers that are not empty, in the order in which they are listed."""
+        literal = self._literal(full, options) if options.near_misses else None
         promoted = None
+        if literal and options.order is Order.RELEVANCE:  # a pasted message must put its file first
+            ranker = self.ranker(literal.plan, options)
+            yield (promoted := leading(literal, ranker)), ranker
         if full.size:
             ranker = self.ranker(full.plan, options)
-            if promoted := outscoring(full, ranker, self.snapshot.documents, options):
+            if not promoted and (promoted := outscoring(full, ranker, self.snapshot.documents, options)):
                 yield promoted, ranker
             yield full, ranker
-        for other in others:
-            tier = Tier.of(other.match, other.plan, other.mask & ~promoted.mask) if promoted else other
+        listed = promoted.mask if promoted else None
+        for other in chain(filter(None, [literal]), others):
+            tier = other if listed is None else Tier.of(other.match, other.plan, other.mask & ~listed)
+            if other is literal:
+                listed = other.mask if listed is None else listed | other.mask
             if tier.size:
                 yield tier, self.ranker(tier.plan, options)
 
@@ -175,28 +188,17 @@ class Searcher:
         eligible[named] = True
         return eligible
 
-    def _as_meant(self, query: Query, options: Options) -> Query:
-        """A query such as `cannot find -lssl` that a file holds to the letter was pasted, and excludes
-        nothing."""
-        chunks = query.text.split()
-        if len(chunks) < 3 or not any(
-            isinstance(node, Not) and not is_filter(node) for node in query.clauses
-        ):
-            return query
-        phrase = Query(query.text, [Phrase(query.text)])
+    def _literal(self, full: Tier, options: Options) -> Tier | None:
+        """The files that hold the query's own text, operators and all."""
+        text = full.plan.query.text
+        if not may_be_pasted(full.plan.query, full.size > 0):
+            return None
+        phrase = Query(text, [Phrase(text)])
         plan = self._planner(phrase, options).plan(phrase)
-        documents = np.flatnonzero(self._meeting(plan.clauses, self.snapshot.documents))[
-            :_PASTE_CHECKS
-        ].tolist()
-        snippets = self.snippets.make(documents, plan.shown) if documents else []
-        if not any(
-            " ".join(chunks).rstrip(string.punctuation) in " ".join(snippet.text.split())
-            for snippet in snippets
-        ):
-            return query
-        literal = parse_plain(query.text)
-        literal.notices.append("A file holds exactly this text, so - and NOT were taken as part of it.")
-        return literal
+        mask = holding_to_the_letter(
+            plan, self._meeting(plan.clauses, self.snapshot.documents & ~full.mask), self.snippets
+        )
+        return Tier.of(Match.LITERAL, plan, mask) if mask.any() else None
 
     def _planner(self, query: Query, options: Options) -> Planner:
         is_verbatim = len(query.text.split()) > PASTED_WORDS

@@ -8,10 +8,12 @@ import numpy as np
 from desktop_search.analysis.characters import is_unspaced
 from desktop_search.analysis.folding import plain, written
 from desktop_search.analysis.tokens import encode
+from desktop_search.loops.layout import Grade
 from desktop_search.query.tree import Query, Word
 from desktop_search.search.expansion import PLAIN_FIELDS, Expander
 from desktop_search.search.matchers import Placed
 from desktop_search.search.plan import Plan
+from desktop_search.search.slips import close_spellings
 
 _MOST_CORRECTED = 3
 _MOST_TRIED = 24
@@ -19,6 +21,7 @@ _LENGTHS = range(3, 33)
 _RARE = 2
 """A word in so few files may be a slip that someone else made too."""
 _FAR_MORE_COMMON = 5
+_AS_TYPED = np.uint64(Grade.TYPED << 30)
 
 
 def corrected(
@@ -29,7 +32,7 @@ def corrected(
     `is_real` knows words that the user's files may lack, so that car is not taken for a slip of cat.
     """
     loose = [
-        (clause, len(clause.matcher.cells))
+        (clause, _frequency(clause.matcher, clause.node))
         for clause in plan.clauses
         if isinstance(clause.node, Word)
         and isinstance(clause.matcher, Placed)
@@ -80,28 +83,27 @@ def _may_be_a_shared_slip(node: object, has_hits: bool) -> bool:
 
 def _is_plain(node: Word) -> bool:
     text = node.text.strip(",.;:!?")
-    return len(text) in _LENGTHS and not any(
-        character < "A" or character in "_*" or is_unspaced(character) for character in text
+    return (
+        not node.is_fuzzy
+        and len(text) in _LENGTHS
+        and not any(character < "A" or character in "_*" or is_unspaced(character) for character in text)
     )
+
+
+def _frequency(word: Placed, node: Word) -> int:
+    """A slip can share its stem with a real word, as invoce does with invocable, and is still a slip."""
+    if node.is_prefix or len(word.cells) <= _RARE or (word.cells & _AS_TYPED).any():
+        return len(word.cells)
+    return _RARE
 
 
 def _correction(
     expander: Expander, text: str, frequency: int, has_hits: bool, context: np.ndarray
 ) -> str | None:
-    from rapidfuzz import process
-    from rapidfuzz.distance import OSA
-
     word = plain(written(encode(text)))
-    edits = 2 if len(word) >= 6 and not frequency else 1
     # A word that exists is only doubted when a look at its neighbours in the dictionary is enough.
-    start = word[:2].encode() if frequency else b""
-    candidates: set[str] = set()
-    for dictionary in expander.reader.dictionaries:
-        first, last = dictionary.terms_starting(start)
-        first = max(first, dictionary.terms_starting(b"a")[0])
-        candidates.update(map(bytes.decode, dictionary.alike(first, last, word.encode(), edits)))
-    matches = process.extract(word, candidates - {word}, scorer=OSA.distance, score_cutoff=edits, limit=None)
-    close = sorted((distance, other[0] != word[:1], other) for other, distance, _ in matches)
+    nearby = close_spellings(expander, word, 1, word[:2]) if frequency else close_spellings(expander, word)
+    close = sorted((distance, other[0] != word[:1], other) for other, distance in nearby if other >= "a")
     best, best_value = None, (False, 0, 0, 0)
     tried = 0
     for distance, _, other in close:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from desktop_search.records.counting import counted
 from desktop_search.records.document import Kind
-from desktop_search.records.results import Hit, Match, Snippet
+from desktop_search.records.results import MATCH_LABELS, Hit, Match, Snippet
 from desktop_search.ui.describing import is_attachment, sender_of
 from desktop_search.ui.finding.session import Listing, identity
 from desktop_search.ui.memory import Memory
@@ -18,6 +18,8 @@ _HEADINGS = {
     Match.FULL: "",
     Match.SPELLING: "Near misses: another spelling",
     Match.PARTIAL: "Near misses: not every word",
+    Match.INSIDE: "Near misses: inside a longer word",
+    Match.LITERAL: "Near misses: the query as it is typed",
     Match.MEANING: "Related in meaning",
 }
 
@@ -114,7 +116,7 @@ def place_of(hit: Hit) -> str:
 
 def badge_of(hit: Hit, remark: str = "") -> str:
     parts = [remark] if remark else []
-    parts += {Match.SPELLING: ["other spelling"], Match.MEANING: ["by meaning"]}.get(hit.match, [])
+    parts += [MATCH_LABELS[hit.match]] if hit.match in MATCH_LABELS else []
     if hit.missing:
         parts.append(legible("lacks " + ", ".join(hit.missing)))
     if hit.copies:

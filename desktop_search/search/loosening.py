@@ -1,0 +1,80 @@
+"""Looser readings of a query. They are guesses, so what they find is labelled as a near miss."""
+
+import string
+from dataclasses import replace
+
+import numpy as np
+
+from desktop_search.analysis.characters import is_unspaced
+from desktop_search.query.tree import Either, Extension, InFolder, Node, Not, Query, Wildcard, Word, is_filter
+from desktop_search.search.matchers import Placed
+from desktop_search.search.plan import Plan
+from desktop_search.search.snippets import Snippets
+
+_SHORTEST_INSIDE = 4
+_MOST_INSIDE = 2
+"""Each word costs a pass over the dictionary."""
+_FEWEST_PASTED_WORDS = 3
+_MOST_CHECKED = 20
+
+
+def inside_longer_words(plan: Plan, has_hits: bool) -> Query | None:
+    """The query with its rarest words free to stand inside longer ones, and an unfinished filter as a prefix."""
+    nodes = plan.query.clauses
+    is_typing = any(isinstance(node, Word) and node.is_prefix for node in nodes)
+    words = sorted(
+        (
+            (clause.matcher.census.documents, index)
+            for clause in plan.clauses
+            for index, node in enumerate(nodes)
+            if clause.node is node and isinstance(clause.matcher, Placed) and _may_be_inside(node)
+        )
+        if not (plan.query.is_pasted or (has_hits and is_typing))
+        else ()
+    )
+    loosened = nodes if has_hits else list(map(_with_prefix, nodes))
+    for _, index in words[:_MOST_INSIDE]:
+        word = nodes[index]
+        assert isinstance(word, Word)
+        loosened = [
+            *loosened[:index],
+            Either([word, Wildcard(f"*{word.text}*", word.scope)]),
+            *loosened[index + 1 :],
+        ]
+    return Query(plan.query.text, loosened, plan.query.notices) if loosened != nodes else None
+
+
+def may_be_pasted(query: Query, has_hits: bool) -> bool:
+    """As `cannot find -lssl` is, whose operators are only its text."""
+    if len(query.text.split()) < _FEWEST_PASTED_WORDS:
+        return False
+    return any(
+        (isinstance(node, Not) and not is_filter(node)) or not (has_hits or isinstance(node, Word))
+        for node in query.clauses
+    )
+
+
+def holding_to_the_letter(phrase: Plan, candidates: np.ndarray, snippets: Snippets) -> np.ndarray:
+    """Of a mask of documents that have the query as a phrase, the first few that have its punctuation too."""
+    wanted = " ".join(phrase.query.text.split()).rstrip(string.punctuation)
+    documents, mask = np.flatnonzero(candidates)[:_MOST_CHECKED].tolist(), np.zeros_like(candidates)
+    for document, snippet in zip(
+        documents, snippets.make(documents, phrase.shown) if documents else (), strict=True
+    ):
+        mask[document] = wanted in " ".join(snippet.text.split())
+    return mask
+
+
+def _may_be_inside(node: Node) -> bool:
+    return (
+        isinstance(node, Word)
+        and len(node.text) >= _SHORTEST_INSIDE
+        and node.text.isalnum()
+        and not any(map(is_unspaced, node.text))
+    )
+
+
+def _with_prefix(node: Node) -> Node:
+    if isinstance(node, Either):
+        return Either(list(map(_with_prefix, node.children)))
+    return replace(node, is_prefix=node.is_unfinished) if isinstance(node, Extension | InFolder) else node
