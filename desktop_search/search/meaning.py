@@ -9,7 +9,7 @@ import numpy as np
 from desktop_search.query import tree
 from desktop_search.semantic.nearest import Nearness, VectorIndex
 
-WEIGHT = 1.3
+WEIGHT = 1.6
 """What the closest document earns, as a share of the best word score."""
 _LOOKED_AT = 300
 _MOST_HITS = 50

@@ -14,7 +14,7 @@ from desktop_search.ranking.stretch import REACH, StretchModel
 
 def filler(count, seed=0):
     chance = random.Random(seed)
-    return " ".join(f"w{chance.randrange(500)}" for _ in range(count))
+    return " ".join("".join(chance.choices("bcdfghjk", k=3)) for _ in range(count))
 
 
 def scattered(*words):
