@@ -30,6 +30,8 @@ def follow(left: ConstU64s, right: ConstU64s, room: i64 = 0) -> np.ndarray:
     first: i64 = 0
     marked: i64 = 0
     marked_to: u64 = 0
+    reached: i64 = 0
+    reached_end: u64 = 0
     index: i64
     other: i64
     with cython.nogil:
@@ -47,10 +49,14 @@ def follow(left: ConstU64s, right: ConstU64s, room: i64 = 0) -> np.ndarray:
                 continue
             while first < len(right) and right[first] <= span | 4095:
                 first += 1
-            other = first
+            # Wide spans overlap, and each would otherwise walk over all that it covers.
+            other = max(first, reached) if end >= reached_end else first
+            while other < len(right) and right[other] >> 12 < end:
+                other += 1
+            reached, reached_end = other, end
             while other < len(right) and right[other] >> 12 <= end:
                 width: u64 = (span & 4095) + (right[other] & 4095)
-                if right[other] >> 12 == end and width <= 4095:
+                if width <= 4095:
                     if count < room:
                         joined[count] = span >> 12 << 12 | width
                     count += 1
@@ -58,33 +64,40 @@ def follow(left: ConstU64s, right: ConstU64s, room: i64 = 0) -> np.ndarray:
     return result[:count] if count <= room else follow(left, right, count)
 
 
-def near(events: ConstU64s, labels: i64, slack: i64) -> np.ndarray:
-    """Marks the events of every group that has each label, with at most `slack` other words inside."""
+def near(events: ConstU64s, wanted: ConstU32s, slack: i64) -> np.ndarray:
+    """Marks the tightest groups that have each label as often as `wanted` says.
+
+    A group may have `slack` other words inside.
+    """
     result = np.zeros(len(events), np.uint32)
     marks: U32s = result.data
-    group: U32s = np.empty(64, np.uint32).data
+    size: i64 = sum(wanted)
+    group: U32s = np.empty(size, np.uint32).data
+    seen: U32s = np.zeros(len(wanted), np.uint32).data
     first: i64
     with cython.nogil:
         for first in range(len(events)):
-            seen: u64 = 0
             members: i64 = 0
             spare: i64 = slack
             end: i64 = events[first] >> 12
             index: i64 = first
-            while index < len(events) and members < labels:
+            while index < len(events) and members < size:
                 start: i64 = events[index] >> 12
+                label: i64 = events[index] >> 6 & 63
                 if start - end > spare:
                     break
-                label: u64 = ONE << (events[index] >> 6 & 63)
-                if start >= end and seen & label == 0:
-                    seen |= label
+                if start >= end and seen[label] < wanted[label]:
+                    seen[label] += 1
                     spare -= start - end
                     end = start + (events[index] & 63)
                     group[members] = index
                     members += 1
+                elif start >= end and label == events[first] >> 6 & 63:
+                    break  # a later start can only do better
                 index += 1
-            for index in range(members if members == labels else 0):
-                marks[group[index]] = 1
+            for index in range(members):
+                marks[group[index]] |= members == size
+                seen[events[group[index]] >> 6 & 63] = 0
     return result.astype(np.bool_)
 
 

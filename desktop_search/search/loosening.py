@@ -19,7 +19,7 @@ _MOST_CHECKED = 20
 
 
 def inside_longer_words(plan: Plan, has_hits: bool) -> Query | None:
-    """The query with its rarest words free to stand inside longer ones, and an unfinished filter as a prefix."""
+    """The query in which the rarest words may stand inside longer ones, and a filter be unfinished."""
     nodes = plan.query.clauses
     is_typing = any(isinstance(node, Word) and node.is_prefix for node in nodes)
     words = sorted(

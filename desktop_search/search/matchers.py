@@ -4,6 +4,7 @@ Every matcher has a cheap `bound`, which needs no positions and may hold too man
 read only for the documents that are still possible once every bound has been applied.
 """
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from itertools import pairwise
@@ -271,7 +272,7 @@ class Near(Placed):
         if len(words) > MAX_LABEL:
             raise QueryError(f"A phrase with ~ can have {MAX_LABEL} words, and this one has {len(words)}.")
         super().__init__(reader)
-        self._words = words
+        self._words = Counter(words)
         self._slack = slack
 
     def bound(self) -> np.ndarray:
@@ -280,7 +281,8 @@ class Near(Placed):
 
     def spans(self, rows: np.ndarray) -> np.ndarray:
         events = sorted_events([word.events(rows, label) for label, word in enumerate(self._words)])
-        return np.unique(events[near(events.data, len(self._words), self._slack)] & ~np.uint64(63 << 6))
+        wanted = np.array(list(self._words.values()), np.uint32)
+        return np.unique(events[near(events.data, wanted.data, self._slack)] & ~np.uint64(63 << 6))
 
 
 class AllOf(Matcher):

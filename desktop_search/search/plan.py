@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from desktop_search.analysis.languages import stop_word_masks
+from desktop_search.analysis.languages import mask_of, stop_word_masks, user_languages
 from desktop_search.query import tree
 from desktop_search.query.facts import Fact, FactFinder
 from desktop_search.query.filters import parse_filter
@@ -96,6 +96,7 @@ class Planner:
         family: Family,
         fact_finder: FactFinder,
     ) -> None:
+        self._own_languages = mask_of(["en"]) | user_languages()
         self._family = family
         self._context = Context(family)
         self._fact_finder = fact_finder
@@ -114,9 +115,7 @@ class Planner:
             mask = np.logical_or.reduce([filter_mask(self._family, part) for part in filters])
             if (mask := mask & self._snapshot.findable).any():
                 plan.facts.append(MetFact(fact, mask, []))
-        languages = 0
-        if len(nodes) > 1:
-            languages = stop_languages(nodes, self._expander.common_languages, self._expander.languages)
+        languages = stop_languages(nodes, self._own_languages) if len(nodes) > 1 else 0
         stops = [is_stop_word(node, nodes, languages) for node in nodes]
         if not any(_asks_for_words(node) for node, is_stop in zip(nodes, stops, strict=True) if not is_stop):
             stops, languages = [False] * len(nodes), 0
@@ -131,7 +130,7 @@ class Planner:
                 matchers += [self._note(words, plan, weight=weight) for words in alternatives]
                 plan.clauses.append(Clause(node, AnyOf([matcher for matcher in matchers if matcher])))
             elif stops[index] and isinstance(node, tree.Word):
-                self._add_stop_word(node, plan)
+                self._add_stop_word(node, plan, languages)
             elif matcher := self._matcher(node, plan, languages):
                 plan.clauses.append(Clause(node, matcher))
             index += count
@@ -165,7 +164,17 @@ class Planner:
                 return count, found
         return 1, []
 
-    def _add_stop_word(self, node: tree.Word, plan: Plan) -> None:
+    def _add_stop_word(self, node: tree.Word, plan: Plan, languages: int) -> None:
+        """Files in other languages must have it, unless it is a stop word of the user's own."""
+        if not languages & self._own_languages:
+            is_scored = not languages & self._expander.common_languages
+            if matcher := self._matcher(node, plan if is_scored else Plan(plan.query), 0):
+                is_excused = self._snapshot.column("languages") & np.uint64(languages) != 0
+                plan.clauses.append(
+                    Clause(node, AnyOf([Mask(is_excused), matcher]) if is_excused.any() else matcher)
+                )
+            if is_scored:
+                return
         if node.is_prefix:  # "the" may be on its way to "thermostat"
             if words := self._builder.word(node.text, self._fields, True):
                 plan.scored += [Scored(term) for _, term in words.parts]

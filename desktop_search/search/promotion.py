@@ -20,7 +20,7 @@ def leading(tier: Tier, ranker: Ranker) -> Tier:
 
 
 def outscoring(full: Tier, ranker: Ranker, documents: np.ndarray, options: Options) -> Tier | None:
-    """Those that lack just one word, which was likely misremembered, and clearly outscore every full match."""
+    """Those that lack just one word, likely a wrong one, and clearly outscore every full match."""
     clauses = full.plan.clauses
     loose = [clause.matcher for clause in clauses if clause.may_be_missing]
     if not (

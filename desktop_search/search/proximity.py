@@ -1,5 +1,6 @@
 """The bonuses for where the words of a query stand in a document."""
 
+from collections import Counter
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -17,6 +18,8 @@ from desktop_search.search.weights import rarity
 from desktop_search.store.terms import Rule, TermReader
 
 _MOST_WORDS = 32
+_MOST_REPEATS = 2
+"""Each repeat of a word goes through all its occurrences again."""
 _STOP_WORD_WEIGHT = 0.5
 _SENTENCE_BREAKS = (Rule(bytes([0, 0, TAG_BASE])),)
 
@@ -76,6 +79,10 @@ class Proximity:
 
     def _telling(self, weigh: Callable[[Placed], float], of_stop_word: float) -> list[tuple[Placed, float]]:
         """The words with their weights. Of a pasted paragraph, the rarest words say enough."""
-        words = [(word, of_stop_word if is_stop else weigh(word)) for word, is_stop in self._sequence]
+        words, repeats = [], Counter[Placed]()
+        for word, is_stop in self._sequence:
+            repeats[word] += 1
+            if repeats[word] <= _MOST_REPEATS:
+                words.append((word, of_stop_word if is_stop else weigh(word)))
         rarest = sorted(range(len(words)), key=lambda index: -words[index][1])[:_MOST_WORDS]
         return [words[index] for index in sorted(rarest)]

@@ -35,6 +35,7 @@ _SPACE = re.compile(rb"\s")
 
 def shown_events(shown: Sequence[Words], rows: np.ndarray) -> tuple[np.ndarray, list[float]]:
     """The events to highlight in some rows, and the rarity of each label."""
+    shown = list({words.matcher: words for words in shown}.values())
     runs: list[np.ndarray] = []
     rarities: list[float] = []
     for words in shown if len(shown) <= MAX_LABEL else sorted(shown, key=_rarity, reverse=True)[:MAX_LABEL]:

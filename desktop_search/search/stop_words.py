@@ -1,6 +1,7 @@
 """Which of a query's words are too common to be required."""
 
 import re
+from collections import Counter
 
 from desktop_search.analysis.languages import stop_word_masks
 from desktop_search.query.tree import Node, Word
@@ -8,26 +9,20 @@ from desktop_search.query.tree import Node, Word
 _BARE = re.compile(r"\W*(\w+)(?:['’](?:s|t|d|m|re|ve|ll))?[^\w+#*]*")
 
 
-def stop_languages(clauses: list[Node], common: int, present: int) -> int:
-    """The language that the query seems to be in: die, war and hat are stop words only in a German one.
+def stop_languages(clauses: list[Node], own: int) -> int:
+    """The languages that the query seems to be in: die, war and hat are stop words only in a German one.
 
-    `common` are the languages of many files, and `present` those of any.
+    The query alone decides, and the user's `own` languages break a tie.
     """
-    masks = [mask & present for node in clauses if (mask := _languages_of(node, clauses))]
-    votes: dict[int, float] = {}
-    for mask in masks:
-        while mask:
-            language = mask & -mask
-            mask ^= language
-            # A lone stop word speaks for a common language only, and English breaks a tie.
-            votes[language] = votes.get(language, 0.6 * bool(language & common) + 0.1 * (language == 1)) + 1
-    best = max(votes, key=votes.__getitem__, default=0)
-    return (
-        best
-        if best
-        and (votes[best] >= 2 or (votes[best] > 1.5 and (best == 1 or not common & 1 or len(clauses) > 2)))
-        else 0
-    )
+    votes: Counter[int] = Counter()
+    is_lone_word_enough = len(clauses) > 2
+    for node in clauses:
+        mask = _languages_of(node, clauses)
+        is_lone_word_enough |= bool(mask) and isinstance(node, Word) and not node.text.isascii()
+        votes.update(1 << bit for bit in range(mask.bit_length()) if mask >> bit & 1)
+    most = max(votes.values(), default=0)
+    best = sum(language for language, count in votes.items() if count == most)
+    return best & own or (best if most > 1 or is_lone_word_enough else 0)
 
 
 def is_stop_word(node: Node, clauses: list[Node], languages: int) -> bool:

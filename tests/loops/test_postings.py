@@ -140,12 +140,13 @@ def test_follow_loses_nothing_among_more_spans_than_it_marks_at_once(seed, lengt
     assert joined.tolist() == packed(expected).tolist()
 
 
-@given(st.lists(st.integers(0, 3), max_size=20), st.integers(0, 4))
-def test_near_finds_words_within_the_slack(text, slack):
+@given(st.lists(st.integers(0, 3), max_size=20), st.integers(0, 4), st.integers(1, 2))
+def test_near_finds_words_within_the_slack(text, slack, repeats):
     events = np.array([place << 12 | word << 6 | 1 for place, word in enumerate(text) if word < 3], np.uint64)
 
-    expected = any({0, 1, 2} <= set(text[start : start + 3 + slack]) for start in range(len(text)))
-    assert near(events.data, 3, slack).any() == expected
+    windows = [text[start : start + 2 + repeats + slack] for start in range(len(text))]
+    expected = any({1, 2} <= set(window) and window.count(0) >= repeats for window in windows)
+    assert near(events.data, np.array([repeats, 1, 1], np.uint32).data, slack).any() == expected
 
 
 @given(st.lists(st.integers(1, 4), max_size=30), st.integers(0, 35))
