@@ -12,9 +12,7 @@ Range = tuple[int, int]
 
 _WIDEST_JOIN = 15
 _SHORT_CODE = re.compile(r"(?=.*\d)[a-z][a-z\d]{1,3}")
-_ADDRESS = re.compile(rb"\d{1,3}(\.\d{1,3}){3}")
 _DECIMAL = re.compile(rb"(?:\d+[.,]|\d{1,3}(?:,\d{3})+\.|\d{1,3}(?:\.\d{3})+,|[\d\s']+[.,])(?:\d\d?|\d{4,})")
-_VERSION = re.compile(rb"\d(\.\d+)+")
 _APOSTROPHES = (b"'", "’".encode())
 
 
@@ -50,15 +48,17 @@ class Compound:
         """The parts after a decimal mark. Their zeros count: 1.05 is not 1.5."""
         return {end - 1 for first, end in self._numbers if _DECIMAL.fullmatch(self._source(first, end))}
 
-    def digit_groups(self) -> list[Range]:
-        """The parts that are the digits of one number, which a file may group otherwise."""
-        decimals = self.decimals()
+    def numbers(self) -> list[tuple[int, int, str]]:
+        """Each run of parts that are digits, as a range and as it was typed."""
         return [
-            (first, end - (end - 1 in decimals))
+            (first, end, self._source(first, end).decode())
             for first, end in self._numbers
             if self.parts[first].isdigit()
-            and not any(kind.fullmatch(self._source(first, end)) for kind in (_ADDRESS, _VERSION))
         ]
+
+    def follows_a_letter(self, part: int) -> bool:
+        """As the 3 of v3.10 does."""
+        return part > 0 and not self._gaps[part - 1] and self.parts[part - 1].isascii()
 
     def is_elided(self) -> bool:
         """As l'hôpital is, which should find un hôpital."""

@@ -55,3 +55,27 @@ ENGLISH = Vocabulary(
     units=MappingProxyType({"week": "week", "month": "month", "year": "year"}),
     offsets=MappingProxyType({"this": 0, "last": 1}),
 )  # fmt: skip
+
+_OTHER_MONTHS = (
+    "januar februar märz april mai juni juli august september oktober november dezember",
+    "jän feb mrz apr mai jun jul aug sep okt nov dez",
+    "janvier février mars avril mai juin juillet août septembre octobre novembre décembre",
+    "janv févr mars avr mai juin juil août sept oct nov déc",
+    "enero febrero marzo abril mayo junio julio agosto septiembre octubre noviembre diciembre",
+    "gennaio febbraio marzo aprile maggio giugno luglio agosto settembre ottobre novembre dicembre",
+    "janeiro fevereiro março abril maio junho julho agosto setembro outubro novembro dezembro",
+    "januari februari maart april mei juni juli augustus september oktober november december",
+    "января февраля марта апреля мая июня июля августа сентября октября ноября декабря",
+)
+MONTH_NUMBERS: Mapping[str, int] = MappingProxyType(
+    {name: month for names in _OTHER_MONTHS for month, name in enumerate(names.split(), 1)}
+    | {
+        name: month
+        for names, (month, count) in ENGLISH.months.items()
+        for name in names.split(", ")
+        if count == 1
+    }
+)
+"""The names in a whole date. Between a day and a year they are no other word, so every language's count."""
+DATE_FILLERS = ("st", "nd", "rd", "th", "of", "er", "de", "年", "月", "년", "월")
+"""What may follow the first or the second part of a date."""

@@ -13,6 +13,7 @@ from desktop_search.query import tree
 from desktop_search.query.facts import Fact, FactFinder
 from desktop_search.query.filters import parse_filter
 from desktop_search.query.synonyms import synonym_key
+from desktop_search.query.values import has_digit, runs_of_values
 from desktop_search.records.document import Kind
 from desktop_search.search.context import Context, Inherited
 from desktop_search.search.expansion import Expander
@@ -27,7 +28,6 @@ from desktop_search.store.family import Family
 _SYNONYM_WEIGHT = 0.4
 _LONGEST_SYNONYM = 4
 _HASHTAG = re.compile(r"#[^\W\d_]")
-_DIGIT_GROUP = re.compile(r"[(+]*(?:[A-Z]{2})?\d[\d()./-]*")
 
 
 class Clause(NamedTuple):
@@ -120,40 +120,45 @@ class Planner:
         stops = [is_stop_word(node, nodes, languages) for node in nodes]
         if not any(_asks_for_words(node) for node, is_stop in zip(nodes, stops, strict=True) if not is_stop):
             stops, languages = [False] * len(nodes), 0
+        values = self._values(nodes, plan)
         index = 0
         while index < len(nodes):
             node = nodes[index]
-            count, alternatives = self._other_ways(nodes, index)
-            if alternatives:
+            count, synonyms = self._synonyms_at(nodes, index)
+            # Each word of a value is met by the whole of it, however that is written.
+            ways = [value for run, value in values if index in run and index + count - 1 in run]
+            if synonyms:
                 node = tree.All(nodes[index : index + count]) if count > 1 else node
-                matchers = [self._matcher(node, plan, languages)]
-                weight = count if _DIGIT_GROUP.fullmatch(_label(nodes[index])) else _SYNONYM_WEIGHT
-                matchers += [self._note(words, plan, weight=weight) for words in alternatives]
+                matchers = [self._matcher(node, plan, languages), *ways]
+                matchers += [self._note(words, plan, weight=_SYNONYM_WEIGHT) for words in synonyms]
                 plan.clauses.append(Clause(node, AnyOf([matcher for matcher in matchers if matcher])))
             elif stops[index] and isinstance(node, tree.Word):
                 self._add_stop_word(node, plan)
             elif matcher := self._matcher(node, plan, languages):
-                plan.clauses.append(Clause(node, matcher))
+                plan.clauses.append(Clause(node, AnyOf([matcher, *ways]) if ways else matcher))
             index += count
         return plan
 
-    def _other_ways(self, nodes: list[tree.Node], first: int) -> tuple[int, list[Words]]:
-        """How many words from `first` on can be written otherwise, as a synonym or one number, and how."""
+    def _values(self, nodes: list[tree.Node], plan: Plan) -> list[tuple[range, Matcher]]:
+        """The runs of words that are one value, and what finds each."""
+        texts = [node.text if isinstance(node, tree.Word) and node.scope is None else "|" for node in nodes]
+        if len(texts) < 2 or plan.query.is_pasted or not any(map(has_digit, texts)):
+            return []
+        found = []
+        for run in runs_of_values(texts):
+            is_prefix = isinstance(last := nodes[run[-1]], tree.Word) and last.is_prefix
+            if words := self._builder.value(" ".join(texts[run.start : run.stop]), self._fields, is_prefix):
+                found.append((run, self._note(words, plan, weight=len(run))))
+        return found
+
+    def _synonyms_at(self, nodes: list[tree.Node], first: int) -> tuple[int, list[Words]]:
+        """How many words from `first` on have synonyms, and those."""
         run: list[tree.Word] = []
-        for node in nodes[first : first + 9]:
+        for node in nodes[first : first + _LONGEST_SYNONYM] if self._synonyms else ():
             if not isinstance(node, tree.Word) or node.scope is not None:
                 break
             run.append(node)
-            if not self._synonyms and not _DIGIT_GROUP.fullmatch(node.text):
-                break
-        digits = next(
-            (count for count, word in enumerate(run) if not _DIGIT_GROUP.fullmatch(word.text)), len(run)
-        )
-        if digits > 1 and sum(map(str.isdigit, number := "-".join(word.text for word in run[:digits]))) >= 7:
-            return digits, [words] if (
-                words := self._builder.word(number, self._fields, run[digits - 1].is_prefix)
-            ) else []
-        for count in range(min(len(run), _LONGEST_SYNONYM), 0, -1) if self._synonyms else ():
+        for count in range(len(run), 0, -1):
             key = synonym_key(" ".join(word.text for word in run[:count]))
             # A plain word's plain synonyms are already among its terms.
             texts = [
@@ -186,9 +191,12 @@ class Planner:
             return child and Without(child, self._snapshot.findable)
         if isinstance(node, tree.All | tree.Either):
             mark = len(plan.sequence)
-            children = [
-                matcher for child in node.children if (matcher := self._matcher(child, plan, languages))
-            ]
+            values = self._values(node.children, plan) if isinstance(node, tree.All) else []
+            children = []
+            for index, part in enumerate(node.children):
+                if found := self._matcher(part, plan, languages):
+                    ways = [value for run, value in values if index in run]
+                    children.append(AnyOf([found, *ways]) if ways else found)
             if isinstance(node, tree.Either):
                 del plan.sequence[mark:]  # alternatives are not expected side by side
             return (AllOf if isinstance(node, tree.All) else AnyOf)(children) if children else None

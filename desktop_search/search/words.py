@@ -13,15 +13,14 @@ from desktop_search.analysis.tokens import encode, tokenize
 from desktop_search.errors import QueryError
 from desktop_search.loops.layout import MAX_LABEL, MAX_TERM_BYTES, UNJOINED
 from desktop_search.loops.scan import Scanner
+from desktop_search.query.values import ends_no_larger_amount, has_digit, may_end_a_larger_amount, read_values
 from desktop_search.search.expansion import REPEATING_FIELDS, Expander
 from desktop_search.search.matchers import Alternatives, Checked, Edge, Lattice, Near, Placed, Term
+from desktop_search.search.values import ValueFinder
 from desktop_search.store.terms import Rule
 
-_REGROUPED_DIGITS = range(5, 35)
 _SPLIT_LETTERS = range(6, 41)
 _RARE = 8
-_HEXADECIMAL = re.compile(r"(?=.*[0-9])[0-9a-f]{8,16}")
-_INTERNATIONAL = re.compile(r"\(?\+(?:[()./-]*[0-9]){9,15}[.,;]?")
 _PART_WEIGHT = 0.75
 _JOINED_WEIGHT = 0.5
 """At full weight, a word with a hyphen in it would count three times."""
@@ -62,6 +61,7 @@ class WordBuilder:
         self._expander = expander
         self._reader = expander.reader
         self._scanner = scanner
+        self._values = ValueFinder(expander, scanner)
         self._synonyms = synonyms
         self._unbroken = unbroken
         self._terms: dict[tuple[object, ...], Term] = {}
@@ -79,16 +79,25 @@ class WordBuilder:
             return self._single(text[:MAX_TERM_BYTES].lower(), fields, is_prefix)
         if not (compound := self._cut(text)):
             return None
-        if _INTERNATIONAL.fullmatch(text):
-            return self._phone_number(compound.spelling(0, len(compound.parts)), fields, is_prefix)
         if (whole := compound.whole_word()) is not None:
-            return self._single(whole, fields, is_prefix)
-        return self._divisible(compound, fields, is_prefix)
+            words = self._single(whole, fields, is_prefix)
+        else:
+            words = self._divisible(compound, fields, is_prefix)
+        if has_digit(text) and not self._is_verbatim:
+            self._add_other_spellings(words, text, fields, is_prefix)
+        return words
+
+    def value(self, text: str, fields: int, is_prefix: bool) -> Words | None:
+        """For several words that are one date, amount, phone number or code."""
+        if self._is_verbatim or not (found := self._values.find(read_values(text, is_prefix), fields)):
+            return None
+        matcher = Alternatives(self._reader, [found])
+        return Words(matcher, [(text, matcher)])
 
     def phrase(self, text: str, fields: int, is_prefix: bool) -> Words | None:
         if not (compound := self._cut(text)):
             return None
-        return self._joined(compound, fields, is_prefix, self._expander.exact_form)
+        return self._joined(compound, fields, is_prefix, is_quoted=True)
 
     def near(self, text: str, fields: int, slack: int, is_prefix: bool) -> Words | None:
         chunks = text.split()
@@ -139,8 +148,6 @@ class WordBuilder:
         key = (spelling, fields, is_prefix, expand.__name__)  # a bound method would make a cycle
         if (term := self._terms.get(key) or self._earlier_terms.get(key)) is None:
             rules = expand(spelling)
-            if _HEXADECIMAL.fullmatch(spelling):  # an error code is often quoted without its 0x
-                rules += self._expander.as_written(f"0x{spelling}")
             if is_prefix:  # ahead of the word forms, which hold in some languages only
                 rules.insert(1, self._expander.completions(spelling))
                 if len(spelling) == 1:  # a joined word starts with the same letter as its first part
@@ -150,45 +157,32 @@ class WordBuilder:
         return term
 
     def _single(self, spelling: str, fields: int, is_prefix: bool) -> Words:
-        if spelling.isdigit():
-            term = self._term(spelling, fields, is_prefix, self._expander.exact_form)
-            other: Placed | None = self._regrouped(spelling, fields, is_prefix)
-        else:
-            term = self._term(spelling, fields, is_prefix, self._any_form)
-            other = self._split(spelling, term, fields, is_prefix)
+        expand = self._expander.exact_form if spelling.isdigit() else self._any_form
+        term = self._term(spelling, fields, is_prefix, expand)
+        other = self._split(spelling, term, fields, is_prefix)
         if other is None:
             return Words(term, [(spelling, term)])
         return Words(Alternatives(self._reader, [term, other]), [(spelling, term)], [(other, 1)])
 
-    def _phone_number(self, digits: str, fields: int, is_prefix: bool) -> Words:
-        """A file may have it without its country code, which takes up to three digits, or with a 0
-        instead."""
-        national = [trunk + digits[code:].lstrip("0") for code in (1, 2, 3) for trunk in ("", "0")]
-        ways = [
-            self._single(way, fields, is_prefix).matcher
-            for way in dict.fromkeys([digits, *national])
-            if len(way) >= 7
-        ]
-        number = Lattice(self._reader, [Edge(0, 1, way) for way in ways], 1)
-        return Words(number, [(digits, number)])
-
-    def _regrouped(self, digits: str, fields: int, is_prefix: bool) -> Lattice | None:
-        """Phone and account numbers are written in groups, and everyone groups them differently."""
-        if len(digits) not in _REGROUPED_DIGITS or self._is_verbatim:
-            return None
-        return self._cut_up(digits, fields, is_prefix, 2, self._expander.as_written)
+    def _add_other_spellings(self, words: Words, text: str, fields: int, is_prefix: bool) -> None:
+        values = read_values(text, is_prefix)
+        if any(map(may_end_a_larger_amount, values)):
+            words.matcher = self._values.checked(words.matcher, ends_no_larger_amount)
+        if other := self._values.find(values, fields, words.matcher):
+            words.others.append((other, 1))
+            if words.matcher.is_exact:
+                words.matcher = Alternatives(self._reader, [words.matcher, other])
+            else:
+                words.matcher = Lattice(self._reader, [Edge(0, 1, words.matcher), Edge(0, 1, other)], 1)
 
     def _split(self, spelling: str, whole: Term, fields: int, is_prefix: bool) -> Placed | None:
         """maxretrycount finds max_retry_count. Indexing every such name whole would swell the dictionary."""
-        is_short_code = len(spelling) <= 4 and not spelling.isalpha()  # F75 finds F.75
-        if (
-            not (is_short_code or len(spelling) in _SPLIT_LETTERS)
-            or not self._splits_left
-            or len(whole.cells) > _RARE
-        ):
+        if not spelling.isalpha() or len(spelling) not in _SPLIT_LETTERS:
+            return None
+        if not self._splits_left or len(whole.cells) > _RARE:
             return None
         self._splits_left -= 1
-        shortest = 1 if is_short_code else 3 if len(whole.cells) else 2
+        shortest = 3 if len(whole.cells) else 2
         lattice = self._cut_up(spelling, fields, is_prefix, shortest, self._expander.exact_form)
         return lattice and Checked(lattice, self._unbroken)
 
@@ -198,8 +192,7 @@ class WordBuilder:
         """Every way to cut the text into two or more indexed words."""
         edges, reached = [], {0}
         for start in (start for start in range(len(text)) if start in reached):
-            least = 1 if start == 0 and text.isdigit() else shortest  # a country code may be one digit
-            ends = [*range(start + least, len(text) - shortest + 1), *([len(text)] if start else [])]
+            ends = [*range(start + shortest, len(text) - shortest + 1), *([len(text)] if start else [])]
             for end in ends:
                 term = self._term(text[start:end], fields, is_prefix and end == len(text), expand)
                 if len(term.selection):
@@ -208,8 +201,9 @@ class WordBuilder:
         lattice = Lattice(self._reader, edges, len(text))
         return lattice if lattice.is_possible else None
 
-    def _joined(self, compound: Compound, fields: int, is_prefix: bool, expand: Expand) -> Words:
+    def _joined(self, compound: Compound, fields: int, is_prefix: bool, is_quoted: bool) -> Words:
         """The parts in a row, or any of the other ways in which a file may have written them."""
+        expand = self._expander.exact_form if is_quoted else self._any_form
         count, decimals, exactly = len(compound.parts), compound.decimals(), self._expander.as_written
 
         def term(first: int, end: int, expand: Expand) -> Term:
@@ -222,13 +216,13 @@ class WordBuilder:
         ]
         joins = [Edge(first, end, term(first, end, expand)) for first, end in compound.joins()]
         edges = parts + joins
-        for first, end in compound.digit_groups():
-            if len(digits := compound.spelling(first, end)) in _REGROUPED_DIGITS:
-                ways = (
-                    term(first, end, exactly),
-                    self._regrouped(digits, fields, is_prefix and end == count),
-                )
-                edges += [Edge(first, end, way) for way in ways if way]
+        for first, end, number in () if self._is_verbatim else compound.numbers():
+            if is_quoted or end - first < count:  # a word that is all one number is left to `word`
+                is_exact = is_quoted or compound.follows_a_letter(first)
+                values = read_values(number, is_prefix and end == count, is_exact)
+                typed = [Edge(at - first, at - first + 1, parts[at].word) for at in range(first, end)]
+                if other := self._values.find(values, fields, Lattice(self._reader, typed, end - first)):
+                    edges.append(Edge(first, end, other))
         return Words(
             matcher=Lattice(self._reader, edges, count) if len(edges) > 1 else parts[0].word,
             parts=[(spelling, edge.word) for spelling, edge in zip(compound.parts, parts, strict=True)],
@@ -237,7 +231,7 @@ class WordBuilder:
         )
 
     def _divisible(self, compound: Compound, fields: int, is_prefix: bool) -> Words:
-        words = self._joined(compound, fields, is_prefix, self._any_form)
+        words = self._joined(compound, fields, is_prefix, is_quoted=False)
         words.is_divisible, terms = True, [term for _, term in words.parts]
         if compound.is_elided():
             words.matcher = Lattice(self._reader, [Edge(0, 1, words.matcher), Edge(0, 1, terms[1])], 1)
