@@ -29,7 +29,8 @@ _LONGEST = 80
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)+")
 _DOTTED = re.compile(r"\d(?:\.\d+)+|(?:0|[1-9]\d{0,2})(?:\.(?:0|[1-9]\d{0,2})){3}")
 """A version or a network address."""
-_GROUPS = re.compile(r"[^\W_]+(?:(?:[\s()./:_'’‐-―-]{1,3}|,(?=\d))[^\W_]+)*")
+_GROUPS = re.compile(r"[^\W_]+(?:(?:[\s()./:_'’‐-―-]{1,3}|,(?=\d{3}(?!\d)))[^\W_]+)*")
+_LIST = re.compile(r"\d(?:[\W_]+\d)+")
 _EVEN_GROUPS = re.compile(r"\w{4}(?:\.\w{4}){2,}")
 _SHORT_CODE = re.compile(r"[a-z][a-z\d]{1,3}")
 _LONG_WORD = re.compile(r"[a-z]{5}")
@@ -101,11 +102,11 @@ class Code:
     def is_written_as(self, before: str, text: str, after: str) -> bool:
         if len(self.characters) not in _CODE_LENGTHS and len(text.split()) > 1:
             return False  # B12 is not in "plan B 12"
+        if not _is_grouped(text):
+            return False
         # In 1.25 50 and in 12 55.75, the digits belong to two numbers.
         is_astride = _DOT_BEFORE.search(before) or (_DOT_AFTER.match(after) and not _read_amount(text))
-        if is_astride and "." not in text and not text.isalnum():
-            return False
-        return _is_grouped(text)
+        return not is_astride or "." in text or text.isalnum()
 
 
 @dataclass(frozen=True, slots=True)
@@ -199,7 +200,7 @@ def _is_dotted_on(before: str, after: str) -> bool:
 
 def _is_grouped(text: str) -> bool:
     """Whether the gaps only group the characters, and could be moved without changing their meaning."""
-    if not _GROUPS.fullmatch(text):
+    if not _GROUPS.fullmatch(text) or _LIST.fullmatch(text):
         return False
     if any(map(_has_telling_marks, _NUMBER.findall(text))) and not _EVEN_GROUPS.fullmatch(text):
         return False

@@ -50,6 +50,10 @@ ONE_WAY = [
     ("+44 1632 960118", "+33 1632 960118", False),
     ("385.20", "2020-01-17,385.20,rent", True),
     ("52190", "2.52 190", False),
+    ("9 7 5 3 1", "97531", False),
+    ("name:2020-01-17", "2020-01-17,385.20,rent", False),
+    ("text:17.01.2020", "2020-01-17,385.20,rent", True),
+    ("rent -17.01.2020", "2020-01-17,385.20,rent", False),
     ("1.75", "1,750", False),
     ("v4.10", "v4.1", False),
     ("375ml", "37.5ml", False),
@@ -99,6 +103,12 @@ def test_every_place_is_checked_however_many_there_are(index):
 def test_a_value_may_lie_across_two_blocks(index):
     files = {f"{size}.txt": "x" * size + " 27 March 2015 " + "y " * 4000 for size in range(16372, 16386, 2)}
     assert full_matches(index(files), "2015-03-27") == set(files)
+
+
+@pytest.mark.parametrize("query", ["6120.7", "61207", "4417 12"])
+def test_an_unfinished_value_is_a_prefix(index, query):
+    engine = index({"a.txt": "paid 6,120.75 from 61 20 79 to 44171234"})
+    assert engine.search(query, as_you_type=True).total == 1
 
 
 def test_the_whole_value_is_highlighted(index):
