@@ -200,9 +200,7 @@ class Searcher:
 
     def _planner(self, query: Query, options: Options) -> Planner:
         is_verbatim = len(query.text.split()) > PASTED_WORDS
-        builder = WordBuilder(
-            self.expander, self.scanner, options.synonyms, self.snippets.unbroken, is_verbatim
-        )
+        builder = WordBuilder(self.expander, self.scanner, options.synonyms, is_verbatim)
         if self._latest_builder:
             builder.follow(self._latest_builder)
         self._latest_builder = builder

@@ -4,8 +4,6 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
-import numpy as np
-
 from desktop_search.analysis.characters import is_unspaced
 from desktop_search.analysis.compounds import Compound
 from desktop_search.analysis.folding import written
@@ -15,12 +13,10 @@ from desktop_search.loops.layout import MAX_LABEL, MAX_TERM_BYTES, UNJOINED
 from desktop_search.loops.scan import Scanner
 from desktop_search.query.values import ends_no_larger_amount, has_digit, may_end_a_larger_amount, read_values
 from desktop_search.search.expansion import REPEATING_FIELDS, Expander
-from desktop_search.search.matchers import Alternatives, Checked, Edge, Lattice, Near, Placed, Term
+from desktop_search.search.matchers import Alternatives, Edge, Lattice, Near, Placed, Term
 from desktop_search.search.values import ValueFinder
 from desktop_search.store.terms import Rule
 
-_SPLIT_LETTERS = range(6, 41)
-_RARE = 8
 _PART_WEIGHT = 0.75
 _JOINED_WEIGHT = 0.5
 """At full weight, a word with a hyphen in it would count three times."""
@@ -51,22 +47,16 @@ class WordBuilder:
         expander: Expander,
         scanner: Scanner,
         synonyms: Mapping[str, list[str]],
-        unbroken: Callable[[np.ndarray], np.ndarray],
         is_verbatim: bool,
     ) -> None:
-        """`unbroken` keeps the spans that have no space inside.
-
-        A pasted paragraph `is_verbatim`: its words and numbers need not be tried cut up in other ways.
-        """
+        """A pasted paragraph `is_verbatim`: its values need not be tried in other spellings."""
         self._expander = expander
         self._reader = expander.reader
         self._scanner = scanner
         self._values = ValueFinder(expander, scanner)
         self._synonyms = synonyms
-        self._unbroken = unbroken
         self._terms: dict[tuple[object, ...], Term] = {}
         self._is_verbatim = is_verbatim
-        self._splits_left = 0 if is_verbatim else 6
         self._earlier_terms: dict[tuple[object, ...], Term] = {}
 
     def follow(self, earlier: "WordBuilder") -> None:
@@ -159,10 +149,7 @@ class WordBuilder:
     def _single(self, spelling: str, fields: int, is_prefix: bool) -> Words:
         expand = self._expander.exact_form if spelling.isdigit() else self._any_form
         term = self._term(spelling, fields, is_prefix, expand)
-        other = self._split(spelling, term, fields, is_prefix)
-        if other is None:
-            return Words(term, [(spelling, term)])
-        return Words(Alternatives(self._reader, [term, other]), [(spelling, term)], [(other, 1)])
+        return Words(term, [(spelling, term)])
 
     def _add_other_spellings(self, words: Words, text: str, fields: int, is_prefix: bool) -> None:
         values = read_values(text, is_prefix)
@@ -174,32 +161,6 @@ class WordBuilder:
                 words.matcher = Alternatives(self._reader, [words.matcher, other])
             else:
                 words.matcher = Lattice(self._reader, [Edge(0, 1, words.matcher), Edge(0, 1, other)], 1)
-
-    def _split(self, spelling: str, whole: Term, fields: int, is_prefix: bool) -> Placed | None:
-        """maxretrycount finds max_retry_count. Indexing every such name whole would swell the dictionary."""
-        if not spelling.isalpha() or len(spelling) not in _SPLIT_LETTERS:
-            return None
-        if not self._splits_left or len(whole.cells) > _RARE:
-            return None
-        self._splits_left -= 1
-        shortest = 3 if len(whole.cells) else 2
-        lattice = self._cut_up(spelling, fields, is_prefix, shortest, self._expander.exact_form)
-        return lattice and Checked(lattice, self._unbroken)
-
-    def _cut_up(
-        self, text: str, fields: int, is_prefix: bool, shortest: int, expand: Expand
-    ) -> Lattice | None:
-        """Every way to cut the text into two or more indexed words."""
-        edges, reached = [], {0}
-        for start in (start for start in range(len(text)) if start in reached):
-            ends = [*range(start + shortest, len(text) - shortest + 1), *([len(text)] if start else [])]
-            for end in ends:
-                term = self._term(text[start:end], fields, is_prefix and end == len(text), expand)
-                if len(term.selection):
-                    edges.append(Edge(start, end, term))
-                    reached.add(end)
-        lattice = Lattice(self._reader, edges, len(text))
-        return lattice if lattice.is_possible else None
 
     def _joined(self, compound: Compound, fields: int, is_prefix: bool, is_quoted: bool) -> Words:
         """The parts in a row, or any of the other ways in which a file may have written them."""
