@@ -73,7 +73,7 @@ class _Parser:
         self._depth = 0
         # In a pasted paragraph, -x, NOT and *p are its own text, and must not hide the file that it came
         # from.
-        chunks = text.split()
+        chunks = [chunk for chunk in text.split() if not _KEY.match(chunk.lstrip("-("))]
         operators = (
             sum(chunk in ("AND", "OR", "NOT") for chunk in chunks) if len(chunks) > PASTED_WORDS else 0
         )

@@ -10,7 +10,7 @@ from desktop_search.analysis.forms import WordForms
 from desktop_search.loops.scan import Scanner
 from desktop_search.loops.score import holding_any
 from desktop_search.query.facts import FactFinder, with_filters
-from desktop_search.query.parser import PASTED_WORDS, parse
+from desktop_search.query.parser import parse
 from desktop_search.query.tree import Phrase, Query, Wildcard, Word, is_filter
 from desktop_search.query.vocabulary import ENGLISH
 from desktop_search.ranking.scorer import Scorer
@@ -201,8 +201,7 @@ class Searcher:
         return Tier.of(Match.LITERAL, plan, mask) if mask.any() else None
 
     def _planner(self, query: Query, options: Options) -> Planner:
-        is_verbatim = len(query.text.split()) > PASTED_WORDS
-        builder = WordBuilder(self.expander, self.scanner, options.synonyms, is_verbatim)
+        builder = WordBuilder(self.expander, self.scanner, options.synonyms, query.is_pasted)
         if self._latest_builder:
             builder.follow(self._latest_builder)
         self._latest_builder = builder

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from desktop_search.analysis.tokens import encode
-from desktop_search.loops.layout import MAX_LABEL, POSITION_MASK, TEXT_POSITIONS, Field, Zone, field_position
+from desktop_search.loops.layout import MAX_LABEL, POSITION_MASK, Field, Zone, field_position
 from desktop_search.loops.scan import Scanner
 from desktop_search.loops.stretches import PassageFinder
 from desktop_search.ranking.stretch import REACH
@@ -26,11 +26,9 @@ _LEAD_WORDS = 6
 _FEWEST_WORDS = 3
 _CONTEXT_BYTES = 160
 _LONGEST_BYTES = 1000
-_MOST_CHECKED = 200
 _START = re.compile(rb".*(?:[\n\f]|[.!?] |\xe3\x80\x82)\s*", re.DOTALL)
 _WORD_END = re.compile(rb"[!-/:-@\[-`{-~]{0,3}(?=\s|$)")
 _TOKEN_START = re.compile(rb"\s\S+\Z")
-_SPACE = re.compile(rb"\s")
 
 
 def shown_events(shown: Sequence[Words], rows: np.ndarray) -> tuple[np.ndarray, list[float]]:
@@ -109,24 +107,6 @@ class Snippets:
             _copied(made[keys[document]]) if document in keys else self._without_passage(document, events)
             for document in documents
         ]
-
-    def unbroken(self, spans: np.ndarray) -> np.ndarray:
-        """The spans with no space inside.
-
-        So many that checking would be slow are a common name, and all pass.
-        """
-        if len(spans) > _MOST_CHECKED:
-            return spans
-        keep, scanned = np.ones(len(spans), bool), None
-        for index, span in enumerate(spans.tolist()):
-            if (position := span >> 12 & POSITION_MASK) < TEXT_POSITIONS:
-                if (block := self.text.block_at(span >> 40, position)) != scanned:
-                    data, scanned = self.text.read(block), block
-                    self._scanner.scan(data)
-                first = position - block.position
-                bounds = self._scanner.word_bounds(first, first + (span & 4095))
-                keep[index] = not _SPACE.search(data, bounds[0], bounds[-1])
-        return spans[keep]
 
     def passage(self, document: int, positions: list[int]) -> Snippet:
         """`positions` are the passage's first and end, then those of each match in or near it."""
