@@ -68,7 +68,7 @@ def test_killing_a_busy_indexer_loses_nothing(engine, folder):
             disturb(folder, chance)
         process.kill()
         process.wait()
-        assert (engine.check(), engine.search("steady", 0).total) == ([], 300)
+        assert (engine.check(), engine.search("text:steady", 0).total) == ([], 300)
     engine.index()
     assert contents(engine) == on_disk(folder)
 
