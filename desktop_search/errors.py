@@ -18,7 +18,11 @@ class ModelError(SettingError):
 
 
 class QueryError(DesktopSearchError, ValueError):
-    """A query is past the length limit, or a search is given a bad argument."""
+    """A query is past the length limit or has a malformed pattern, or a search is given a bad argument."""
+
+
+class SearchCancelledError(DesktopSearchError):
+    """A search was stopped by its caller."""
 
 
 class CollectionError(DesktopSearchError):

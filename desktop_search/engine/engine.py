@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
+from threading import Event
 from types import TracebackType
 from typing import TYPE_CHECKING, Any, Self
 
@@ -78,18 +79,20 @@ class Engine:
         near_misses: bool = True,
         meaning: bool = True,
         folders: bool = True,
+        cancel: Event | None = None,
     ) -> Results:
         """`ranker` defaults to the setting. `offset` skips that many hits, for paging.
 
         With meaning turned on, `meaning=False` gives the word hits alone, without waiting for the model.
         With `folders=False`, a folder is a hit only if the query has type:folder.
+        Setting `cancel`, from any thread, makes the call raise `SearchCancelledError`.
         """
         check_search_arguments(query, limit, offset, order, ranker)
         options = self._searching.options(ranker)
         options.limit, options.offset, options.order, options.snippets = limit, offset, Order(order), snippets
         options.explain, options.fold_copies, options.near_misses = explain, fold_copies, near_misses
         options.folders = folders
-        return self._searching.search(query, as_you_type, options, meaning)
+        return self._searching.search(query, as_you_type, options, meaning, cancel)
 
     def search_options(self, ranker: str | None = None) -> Options:
         """What the settings make of a search, for running one on another index."""
@@ -99,17 +102,19 @@ class Engine:
         """None while meaning is off."""
         return self._searching.embedder()
 
-    def facets(self, query: str, as_you_type: bool = False) -> Facets:
+    def facets(self, query: str, as_you_type: bool = False, *, cancel: Event | None = None) -> Facets:
         """The query's full matches, counted by type, date and folder."""
-        return self._searching.facets(query, as_you_type)
+        return self._searching.facets(query, as_you_type, cancel)
 
-    def complete(self, query: str, limit: int = 8) -> list[str]:
+    def complete(self, query: str, limit: int = 8, *, cancel: Event | None = None) -> list[str]:
         """The query with its last word or filter finished in the likeliest ways."""
-        return self._searching.complete(query, limit)
+        return self._searching.complete(query, limit, cancel)
 
-    def preview(self, hit: Hit, query: str, as_you_type: bool = False) -> "Preview | None":
+    def preview(
+        self, hit: Hit, query: str, as_you_type: bool = False, *, cancel: Event | None = None
+    ) -> "Preview | None":
         """None if the hit has left the index."""
-        return self._searching.preview(hit, query, as_you_type)
+        return self._searching.preview(hit, query, as_you_type, cancel)
 
     def relatives(self, hit: Hit) -> Relatives:
         """A folder's contents, a message's attachments, and an attachment's message."""

@@ -10,7 +10,7 @@ from desktop_search.engine.visibility import Visibility
 from desktop_search.errors import DamagedIndexError, ModelError
 from desktop_search.query.parser import parse
 from desktop_search.query.synonyms import parse_synonyms
-from desktop_search.query.tree import Phrase, Query
+from desktop_search.query.tree import Phrase, Query, has_pattern
 from desktop_search.ranking.recipes import RECIPES, Parameters, recipe_named
 from desktop_search.records.results import Facets, Hit, Match, Relatives, Results
 from desktop_search.search.options import Options
@@ -105,19 +105,28 @@ class Searching:
             self._embedder = QueryEmbedder(folder)
         return self._embedder
 
-    def use(self, work: Callable[[Searcher], T]) -> T:
+    def use(self, work: Callable[[Searcher], T], cancel: threading.Event | None = None) -> T:
         with self._lock:
             snapshot = self.snapshot()
             try:
                 searcher = self._searcher
                 if searcher is None or searcher.snapshot is not snapshot:
                     searcher = self._searcher = Searcher(snapshot, self._forms, self._scanner)
+                searcher.expander.reader.cancel = cancel
+                searcher.expander.reader.stop_if_cancelled()
                 return work(searcher)
             except DamagedIndexError:
                 self._on_damage()
                 raise
 
-    def search(self, text: str, as_you_type: bool, options: Options, with_meaning: bool = False) -> Results:
+    def search(
+        self,
+        text: str,
+        as_you_type: bool,
+        options: Options,
+        with_meaning: bool = False,
+        cancel: threading.Event | None = None,
+    ) -> Results:
         query = parse(text, as_you_type)
         if notice := self._settings.notice:
             query.notices.append(notice)
@@ -133,34 +142,40 @@ class Searching:
                 query.notices.append(notice)
             return searcher.search(query, options)
 
-        return self.use(run)
+        return self.use(run, cancel)
 
-    def facets(self, text: str, as_you_type: bool) -> Facets:
+    def facets(self, text: str, as_you_type: bool, cancel: threading.Event | None = None) -> Facets:
         from desktop_search.search.facets import count_facets
 
         query, options = parse(text, as_you_type), self.options()
         return self.use(
-            lambda searcher: count_facets(searcher.family, next(searcher.tiers(query, options)).mask)
+            lambda searcher: count_facets(searcher.family, next(searcher.tiers(query, options)).mask), cancel
         )
 
-    def complete(self, text: str, limit: int) -> list[str]:
+    def complete(self, text: str, limit: int, cancel: threading.Event | None = None) -> list[str]:
         from desktop_search.search.completion import completions
 
         def complete(searcher: Searcher) -> list[str]:
             return completions(searcher.expander, text, limit, searcher.matchers(text, options))
 
+        # The end of a pattern is no word, and each completion that was tried would cost a scan.
+        if len(text) > _LONGEST_COMPLETED or any(map(has_pattern, parse(text, True).clauses)):
+            return []
         options = self.options()
-        return self.use(complete) if len(text) <= _LONGEST_COMPLETED else []
+        return self.use(complete, cancel)
 
     def relatives(self, hit: Hit) -> Relatives:
         from desktop_search.search.relatives import relatives_of
 
         return self.use(lambda searcher: relatives_of(searcher.family, searcher.snippets, hit))
 
-    def preview(self, hit: Hit, text: str, as_you_type: bool) -> "Preview | None":
+    def preview(
+        self, hit: Hit, text: str, as_you_type: bool, cancel: threading.Event | None = None
+    ) -> "Preview | None":
         from desktop_search.search.preview import Preview
 
         query, options = parse(text, as_you_type), self.options()
+        options.marks_every_match = True
         if hit.match is Match.MEANING and hit.snippet:  # its passage is its one match
             query = Query(text, [Phrase(hit.snippet.text)])
 
@@ -170,4 +185,4 @@ class Searching:
             plan = searcher.tier_of(document, query, options).plan
             return Preview(searcher.snapshot, document, plan.shown)
 
-        return self.use(open_preview)
+        return self.use(open_preview, cancel)

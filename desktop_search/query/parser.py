@@ -5,6 +5,7 @@ import re
 from desktop_search.errors import QueryError
 from desktop_search.query.filters import FILTER_NAMES, could_become_valid, parse_filter
 from desktop_search.query.foreign import ALIASES, HINTS, NEAR_HINT
+from desktop_search.query.patterns import LinePattern, literal_pattern
 from desktop_search.query.tree import (
     All,
     Either,
@@ -29,7 +30,9 @@ PASTED_WORDS = 32
 _QUOTES = '"“”„‟«»＂'
 _SPACE = re.compile(r"\s*")
 _CHUNK = re.compile(r"\S+")
-_KEY = re.compile(rf"({'|'.join([*Scope, *FILTER_NAMES, *ALIASES, 'like', 're'])}):(?!:)", re.IGNORECASE | re.ASCII)
+_KEY = re.compile(
+    rf"({'|'.join([*Scope, *FILTER_NAMES, *ALIASES, 'like', 're'])}):(?!:)", re.IGNORECASE | re.ASCII
+)
 _NEAR = re.compile(r"(?:NEAR|AROUND)(?:[/(]([0-9]{1,4})\)?)?(?=\s+[^\s)])")
 _ANY_KEY = re.compile(r"([a-zA-Z_]+):(?=[^\s:/])")
 _QUOTED = re.compile(rf"[{_QUOTES}]([^{_QUOTES}]*)([{_QUOTES}])?(?:~([0-9]{{1,4}}))?")
@@ -159,9 +162,28 @@ class _Parser:
     def _pattern(self) -> Pattern | None:
         """Unquoted, it runs to the next space, since its brackets are its own."""
         if straight := self._match(_QUOTED_VALUE):
-            return Pattern(straight[1].replace('""', '"'))
-        chunk = self._match(_CHUNK)
-        return Pattern(chunk[0]) if chunk else None
+            text = straight[1].replace('""', '"')
+        elif chunk := self._match(_CHUNK):
+            text = chunk[0]
+        else:
+            return None
+        try:
+            LinePattern(text)
+        except QueryError as fault:
+            if not (self._as_you_type or self.is_pasted):
+                raise
+            self.notices.append(str(fault))
+            return None if self.is_pasted else Pattern(text, is_valid=False)
+        return Pattern(text)
+
+    def _symbols(self, text: str, scope: Scope | None) -> Pattern | None:
+        """A phrase that has no word."""
+        if self.is_pasted or not text.strip():
+            return None
+        if scope in (None, Scope.TEXT):
+            return Pattern(literal_pattern(text))
+        self.notices.append(f"{scope}: needs a letter or a digit, so “{text}” was left out.")
+        return None
 
     def _hint_at_foreign_key(self) -> None:
         if not self.is_pasted and (key := _ANY_KEY.match(self._text, self._at)) and key[1].lower() in HINTS:
@@ -179,7 +201,9 @@ class _Parser:
         if phrase := self._match(_QUOTED):
             is_prefix = self._as_you_type and not phrase[2] and phrase[1][-1:].isalnum()
             slack = int(phrase[3]) if phrase[3] else None
-            return Phrase(phrase[1], scope, is_prefix, slack) if _HAS_WORD.search(phrase[1]) else None
+            if not _HAS_WORD.search(phrase[1]):
+                return self._symbols(phrase[1], scope)
+            return Phrase(phrase[1], scope, is_prefix, slack)
         start = self._at
         text = self._chunk()
         is_at_end = self._as_you_type and self._at == len(self._text.rstrip())

@@ -53,6 +53,8 @@ class Pattern:
     """A regular expression."""
 
     text: str
+    is_valid: bool = True
+    """One that is still being typed may not be, and then matches nothing."""
 
 
 @dataclass(slots=True)
@@ -137,3 +139,9 @@ def is_filter(node: Node) -> bool:
     if isinstance(node, All | Either):
         return all(map(is_filter, node.children))
     return is_filter(node.child) if isinstance(node, Not) else isinstance(node, Filter)
+
+
+def has_pattern(node: Node) -> bool:
+    if isinstance(node, All | Either):
+        return any(map(has_pattern, node.children))
+    return has_pattern(node.child) if isinstance(node, Not) else isinstance(node, Pattern)

@@ -17,6 +17,8 @@ class Options:
     synonyms: Mapping[str, list[str]] = field(default_factory=dict)
     order: Order = Order.RELEVANCE
     snippets: bool = True
+    marks_every_match: bool = False
+    """Whether a pattern is highlighted to the end of a document. A snippet needs only its first matches."""
     explain: bool = False
     fold_copies: bool = False
     near_misses: bool = True

@@ -21,6 +21,7 @@ from desktop_search.search.leaves import Leaves
 from desktop_search.search.matchers import AllOf, AnyOf, Mask, Matcher, Placed, Without
 from desktop_search.search.meaning import Meaning
 from desktop_search.search.stop_words import is_stop_word, stop_languages
+from desktop_search.search.symbols import Symbols
 from desktop_search.search.words import WordBuilder, Words
 from desktop_search.store.family import Family
 
@@ -95,10 +96,14 @@ class Planner:
         resemble: Resemble,
         family: Family,
         fact_finder: FactFinder,
+        find_pattern: Callable[[tree.Pattern], Placed],
+        symbols: Symbols,
     ) -> None:
         self._family = family
         self._context = Context(family)
         self._fact_finder = fact_finder
+        self._find_pattern = find_pattern
+        self._symbols = symbols
         self._expander = expander
         self._snapshot = expander.reader.snapshot
         self._builder = builder
@@ -179,8 +184,13 @@ class Planner:
             words = self._leaves.words(node)
             if not words:
                 return None
+            if isinstance(node, tree.Phrase) and node.slack is None:
+                words.matcher = self._symbols.required(node.text, words.matcher)
             self._note(words, plan, languages, is_in_sequence=True)
             return self._in_context(node, words, plan)
+        if isinstance(node, tree.Pattern):
+            plan.shown.append(Words(lines := self._find_pattern(node), []))
+            return lines
         if isinstance(node, tree.Not):
             child = self._matcher(node.child, Plan(plan.query, is_exclusion=True), 0)
             return child and Without(child, self._snapshot.findable)

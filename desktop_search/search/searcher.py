@@ -22,11 +22,13 @@ from desktop_search.search.matchers import AllOf, Mask, Matcher
 from desktop_search.search.meaning import Meaning
 from desktop_search.search.options import Options
 from desktop_search.search.page import Pager, Tier
+from desktop_search.search.patterns import Patterns
 from desktop_search.search.plan import Clause, Plan, Planner, Scored
 from desktop_search.search.promotion import outscoring
 from desktop_search.search.rank import Ranker
 from desktop_search.search.snippets import Snippets
 from desktop_search.search.spelling import corrected
+from desktop_search.search.symbols import Symbols
 from desktop_search.search.words import WordBuilder
 from desktop_search.semantic.nearest import VectorIndex
 from desktop_search.store.family import Family
@@ -50,6 +52,7 @@ class Searcher:
         self.snippets = Snippets(snapshot, scanner)
         reader = self._reader = TermReader(snapshot)
         self._latest_builder: WordBuilder | None = None
+        self._patterns = Patterns(reader, self.snippets.text, scanner)
         self.family = Family(snapshot)
         self._fact_finder = FactFinder(ENGLISH)
         self.expander = Expander(reader, forms)
@@ -215,6 +218,8 @@ class Searcher:
             lambda path: self._resembling(path, query.notices, options),
             self.family,
             self._fact_finder,
+            lambda node: self._patterns.matcher(node, options.marks_every_match),
+            Symbols(self._reader, self.snippets.text, self.scanner),
         )
 
     def _meeting(self, clauses: list[Clause], within: np.ndarray) -> np.ndarray:

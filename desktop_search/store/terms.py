@@ -1,9 +1,11 @@
 """Looks up terms and reads their postings, across all the segments of a snapshot."""
 
+from threading import Event
 from typing import NamedTuple
 
 import numpy as np
 
+from desktop_search.errors import SearchCancelledError
 from desktop_search.loops.decode import Postings
 from desktop_search.loops.layout import ANY_LANGUAGE, TAG_BASE, Grade
 from desktop_search.loops.lookup import Selector
@@ -25,6 +27,8 @@ class TermReader:
 
     def __init__(self, snapshot: Snapshot) -> None:
         self.snapshot = snapshot
+        self.cancel: Event | None = None
+        """Once it is set, reading raises. Every search reads here, so this stops any of them."""
         segments = snapshot.segments
         self.dictionaries = [segment.dictionary() for segment in segments]
         self.select = Selector(self.dictionaries).select
@@ -35,8 +39,13 @@ class TermReader:
             snapshot.column("languages").data,
         )
 
+    def stop_if_cancelled(self) -> None:
+        if self.cancel and self.cancel.is_set():
+            raise SearchCancelledError("The search was cancelled.")
+
     def tally(self, selection: np.ndarray) -> np.ndarray:
         """A cell for each visible document that holds a selected term (see loops/layout.py)."""
+        self.stop_if_cancelled()
         return self._postings.tally(selection.data)
 
     def spans(self, selection: np.ndarray, rows: np.ndarray, label: int = 0) -> np.ndarray:
@@ -44,10 +53,12 @@ class TermReader:
 
         Each term's spans are in a run of their own.
         """
+        self.stop_if_cancelled()
         return self._postings.spans(selection.data, rows.data, label)
 
     def matching(self, prefix: bytes, pattern: bytes) -> list[memoryview]:
         """A rule's terms: those with this prefix that fit a pattern, in which * and ? are wildcards."""
+        self.stop_if_cancelled()
         return [
             dictionary.matching(*dictionary.terms_starting(prefix), pattern).data
             for dictionary in self.dictionaries

@@ -20,7 +20,7 @@ class _Job:
     then: Callable[[Any], object] | None
     failed: Callable[[str], object]
     topic: str | None
-    is_wanted: bool = True
+    cancel: threading.Event
     result: Any = None
     error: Exception | None = None
 
@@ -51,18 +51,22 @@ class Lane(QObject):
         *,
         failed: Callable[[str], object] | None = None,
         topic: str | None = None,
+        cancel: threading.Event | None = None,
     ) -> None:
-        """A job replaces earlier ones of its topic: they are skipped, or their results are dropped."""
+        """A job replaces earlier ones of its topic: they are skipped, or their results are dropped.
+
+        `cancel` is set when that happens to this job, so that work which watches it can stop early.
+        """
         if topic:
             self.cancel(topic)
-        job = _Job(work, then, failed or self._on_failure, topic)
+        job = _Job(work, then, failed or self._on_failure, topic, cancel or threading.Event())
         self._open_jobs.append(job)
         self._queue.put(job)
 
     def cancel(self, *topics: str) -> None:
         for job in self._open_jobs:
             if job.topic in topics:
-                job.is_wanted = False
+                job.cancel.set()
 
     def keep(self, topic: str) -> None:
         """Lets the topic's present job finish, whatever follows it."""
@@ -82,7 +86,7 @@ class Lane(QObject):
     def _serve(self) -> None:
         while job := self._queue.get():
             try:
-                job.result = job.work() if job.is_wanted else None
+                job.result = None if job.cancel.is_set() else job.work()
             except Exception as error:
                 job.error = error
             if not self._is_closed:
@@ -91,7 +95,7 @@ class Lane(QObject):
 
     def _deliver(self, job: _Job) -> None:
         self._open_jobs.remove(job)
-        if self._is_closed or not job.is_wanted:
+        if self._is_closed or job.cancel.is_set():
             return
         if job.error:
             job.failed(explain_error(job.error))

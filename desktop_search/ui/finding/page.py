@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from itertools import pairwise
+from threading import Event
 
 from PySide6.QtCore import QByteArray, Qt, QTimer, Signal
 from PySide6.QtGui import QHideEvent, QResizeEvent, QShowEvent
@@ -207,15 +208,18 @@ class SearchPage(QWidget):
         if listing.error:
             self.chips.show_facets(text, Facets([], [], []), 0)
             return
+        completing, counting = Event(), Event()
         lane.run(
-            lambda: engine.complete(text, 1),
+            lambda: engine.complete(text, 1, cancel=completing),
             lambda found: self.box.suggest(found[0] if found else ""),
             topic="completions",
+            cancel=completing,
         )
         lane.run(
-            lambda: engine.facets(EVERY_FILE if listing.request.is_blank else text, as_you_type=True),
+            lambda: engine.facets(EVERY_FILE if listing.request.is_blank else text, True, cancel=counting),
             lambda facets: self.chips.show_facets(text, facets, listing.results.total),
             topic="chips",
+            cancel=counting,
         )
         self.session.add_meaning()
         if self.hits.verticalScrollBar().maximum() == 0:  # a tall window has room for more than one page

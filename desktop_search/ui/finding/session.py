@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from threading import Event
 
 from PySide6.QtCore import QObject, Signal
 
@@ -129,6 +130,7 @@ class Session(QObject):
     def _fetch(self, topic: str, offset: int, limit: int, then: Callable[[Listing], None]) -> None:
         engine, request = self._services.engine, self.request
         fold_copies, meaning = self._services.settings.fold_copies, self._uses_meaning
+        cancel = Event()
         is_head = not offset and request.order is Order.RELEVANCE
         opened = self._services.memory.opened_for(request.text) if is_head else None
 
@@ -143,6 +145,7 @@ class Session(QObject):
                 explain=request.explain,
                 fold_copies=fold_copies,
                 meaning=meaning,
+                cancel=cancel,
             )
 
         def make_listing() -> Listing:
@@ -150,5 +153,9 @@ class Session(QObject):
             return Listing(request, results, opened=find_opened(opened, results, search) if opened else None)
 
         self._lane.run(
-            make_listing, then, failed=lambda message: then(Listing(request, error=message)), topic=topic
+            make_listing,
+            then,
+            failed=lambda message: then(Listing(request, error=message)),
+            topic=topic,
+            cancel=cancel,
         )

@@ -1,5 +1,7 @@
 """Fetches the selected hit's preview, chooses a view for it, and moves through its matches."""
 
+from threading import Event
+
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QStackedLayout
 
@@ -65,9 +67,11 @@ class PreviewPane(QFrame):
             self.header.describe(hit, self._relatives)
             return
 
+        cancel = Event()
+
         def read() -> tuple[Reading | None, Relatives]:
             engine = self._services.engine
-            preview = engine.preview(hit, query, as_you_type=True)
+            preview = engine.preview(hit, query, as_you_type=True, cancel=cancel)
             may_have_relatives = hit.kind is Kind.FOLDER or hit.has_attachments or hit.member is not None
             return Reading(preview) if preview else None, engine.relatives(
                 hit
@@ -91,7 +95,7 @@ class PreviewPane(QFrame):
                 self.header.set_note(f"Not read in full: {reading.problem}." if reading.problem else "")
                 self._open_view()
 
-        self._services.searches.run(read, show, failed=self.clear, topic="preview")
+        self._services.searches.run(read, show, failed=self.clear, topic="preview", cancel=cancel)
 
     def step_match(self, step: int) -> None:
         if self._shown and self._match is not None:

@@ -1,0 +1,78 @@
+"""Bounds the documents whose text has a run of letters anywhere, even inside a word or across its parts."""
+
+from functools import cached_property
+
+import numpy as np
+
+from desktop_search.analysis.folding import key_prefix
+from desktop_search.loops.layout import MAX_TERM_BYTES, TAG_BASE, UNJOINED, Field
+from desktop_search.search.matchers import Edge, Lattice, Term
+from desktop_search.segments.terms import Keys
+from desktop_search.store.terms import Rule, TermReader
+
+_WORDS_OF_TEXT = 1 << Field.TEXT | UNJOINED
+_LONGEST_RUN = 24
+"""The ways to cut a run grow with its square, and more letters would hardly narrow further."""
+_SHORTEST_CUT_TERM = MAX_TERM_BYTES // 4
+"""A word that was too long to index whole can fold to a quarter of its bytes."""
+
+
+class Letters:
+    """For one snapshot, and one thread at a time."""
+
+    def __init__(self, reader: TermReader) -> None:
+        self._reader = reader
+
+    def holding(self, run: str, within: np.ndarray) -> np.ndarray:
+        """`run` is three or more small ASCII letters. The mask may hold too many documents, never too few.
+
+        The run lies in one term, or else ends one, fills some, and starts the next. The joined term of
+        parseHttp is no help, because a long word has none.
+        """
+        run = run[:_LONGEST_RUN]
+        size = len(run)
+        # A single letter ends or starts too many terms to look up, so it is taken to be there.
+        nodes = [0, 0, *range(2, size - 1), size, size]
+        *endings, inside = self._terms_with(run.encode())
+        edges = [Edge(0, size, self._term(inside))]
+        edges += [Edge(0, nodes[end], self._term(terms)) for end, terms in enumerate(endings, 2)]
+        for start in range(1, size - 1):
+            edges.append(Edge(nodes[start], size, self._term(run[start:].encode())))
+            edges += [
+                Edge(nodes[start], nodes[end], self._term(key_prefix(run[start:end])))
+                for end in range(start + 1, size)
+            ]
+        mask: np.ndarray = Lattice(self._reader, edges, size).match(within) | within & self._with_cut_words
+        return mask
+
+    def _term(self, terms: bytes | list[memoryview]) -> Term:
+        return Term(self._reader, self._reader.select([Rule(terms)], _WORDS_OF_TEXT))
+
+    def _terms_with(self, run: bytes) -> list[list[memoryview]]:
+        """The terms that end with its first two letters, three, and so on. Last, those that hold it all."""
+        found: list[list[memoryview]] = [[] for _ in run[1:]]
+        for (data, starts), numbers in self._words:
+            at = np.flatnonzero((data[:-1] == run[0]) & (data[1:] == run[1]))
+            for length, terms in enumerate(found, 2):
+                places = at
+                if length < len(run):
+                    following = data[at + length]
+                    places, at = at[following == 0], at[following == run[length]]
+                terms.append(numbers[starts.searchsorted(places.astype(np.uint32), "right") - 1].data)
+        return found
+
+    @cached_property
+    def _words(self) -> list[tuple[Keys, np.ndarray]]:
+        """For each segment, the keys of the single words of its text, and their numbers."""
+        words = []
+        for dictionary in self._reader.dictionaries:
+            keys = Keys.from_lines(dictionary.entries(0, len(dictionary), 0)[0])
+            numbers = np.flatnonzero(keys.tags == TAG_BASE + 1).astype(np.uint32)
+            words.append((keys.take(numbers), numbers))
+        return words
+
+    @cached_property
+    def _with_cut_words(self) -> np.ndarray:
+        """The documents with a word whose end the dictionary may lack."""
+        terms = [numbers[np.diff(keys.starts) >= _SHORTEST_CUT_TERM].data for keys, numbers in self._words]
+        return self._term(terms).bound()

@@ -1,0 +1,139 @@
+"""Finds the documents whose stored text has a line that a pattern matches, and the words that it touches."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import islice
+
+import numpy as np
+
+from desktop_search.loops.scan import Scanner
+from desktop_search.query.patterns import LinePattern, Required
+from desktop_search.query.tree import Pattern
+from desktop_search.records.document import Unit
+from desktop_search.search.letters import Letters
+from desktop_search.search.matchers import NO_SPANS, Placed
+from desktop_search.search.stored_text import Lines, StoredText
+from desktop_search.store.terms import TermReader
+from desktop_search.store.text import TextReader
+
+_REMEMBERED = 16
+_FEW = 16
+"""Reading so few documents is quicker than narrowing them further."""
+_FOR_A_SNIPPET = 8
+_WIDEST = 63
+"""The words that one highlight can cover."""
+
+
+class Patterns:
+    """For one snapshot, and one thread at a time."""
+
+    def __init__(self, reader: TermReader, text: TextReader, scanner: Scanner) -> None:
+        self._reader = reader
+        self._text = StoredText(reader, text, scanner)
+        self._letters = Letters(reader)
+        self._scans: dict[str, Scan] = {}
+
+    def matcher(self, node: Pattern, marks_every_match: bool) -> Placed:
+        """The latest scans are kept, since the counts, the preview and the next page all ask again."""
+        scan = self._scans.pop(node.text, None) or Scan(self._reader, self._text, self._letters, node)
+        self._scans[node.text] = scan
+        if len(self._scans) > _REMEMBERED:
+            del self._scans[next(iter(self._scans))]
+        return _Matching(self._reader, scan, None if marks_every_match else _FOR_A_SNIPPET)
+
+
+class Scan:
+    """What is known so far of the documents that one pattern matches."""
+
+    def __init__(self, reader: TermReader, text: StoredText, letters: Letters, node: Pattern) -> None:
+        self._snapshot = reader.snapshot
+        self._text = text
+        self._letters = letters
+        self._pattern = LinePattern(node.text if node.is_valid else "")
+        self._documents = self._snapshot.documents & node.is_valid
+        self._is_read = np.zeros_like(self._documents)
+        self._is_match = np.zeros_like(self._documents)
+        self._first_blocks: dict[int, int] = {}
+        """For each match, how many of its blocks lie before the lines that matched."""
+
+    @cached_property
+    def candidates(self) -> np.ndarray:
+        return self._narrowed(self._pattern.required, self._documents)
+
+    def match(self, within: np.ndarray) -> np.ndarray:
+        for document in np.flatnonzero(within & self.candidates & ~self._is_read).tolist():
+            for lines in self._lines(document, 0):
+                if self._pattern.is_in(lines.text):
+                    self._is_match[document], self._first_blocks[document] = True, lines.skipped
+                    break
+            self._is_read[document] = True
+        matched: np.ndarray = within & self._is_match
+        return matched
+
+    def spans(self, document: int) -> Iterator[int]:
+        """For a document that has matched."""
+        for lines in self._lines(document, self._first_blocks[document]):
+            bounds = None
+            for start, end in self._pattern.matches(lines.text):
+                bounds = bounds or self._text.word_bounds(lines.blocks)
+                first, last = _touched(lines, *bounds, start + lines.offset, end + lines.offset)
+                for word in range(first, last, _WIDEST):
+                    yield document << 40 | lines.position + word << 12 | min(last - word, _WIDEST)
+
+    def _lines(self, document: int, skipped: int) -> Iterator[Lines]:
+        has_pages = self._snapshot.column("unit").item(document) != Unit.LINE
+        return self._text.lines(document, skipped, has_pages)
+
+    def _narrowed(self, required: Required, within: np.ndarray) -> np.ndarray:
+        if not all(required.branches):
+            return within
+        possible = np.zeros_like(within)
+        for branch in required.branches:
+            mask = within & ~possible
+            for item in branch:
+                if np.count_nonzero(mask) > _FEW:
+                    mask = (
+                        self._letters.holding(item, mask)
+                        if isinstance(item, str)
+                        else self._narrowed(item, mask)
+                    )
+            possible |= mask
+        return possible
+
+
+class _Matching(Placed):
+    is_exact = False
+
+    def __init__(self, reader: TermReader, scan: Scan, most_marked: int | None) -> None:
+        super().__init__(reader)
+        self._scan = scan
+        self._most_marked = most_marked
+        self._cells = NO_SPANS  # a pattern is not scored, and its tally would cost a scan of everything
+
+    def bound(self) -> np.ndarray:
+        return self._scan.candidates
+
+    def match(self, within: np.ndarray) -> np.ndarray:
+        return self._scan.match(within)
+
+    def spans(self, rows: np.ndarray) -> np.ndarray:
+        within = np.zeros(self.reader.snapshot.row_count, bool)
+        within[rows] = True
+        spans = [
+            span
+            for document in np.flatnonzero(self.match(within)).tolist()
+            for span in islice(self._scan.spans(document), self._most_marked)
+        ]
+        return np.unique(np.array(spans, np.uint64))
+
+
+def _touched(lines: Lines, starts: memoryview, ends: memoryview, start: int, end: int) -> tuple[int, int]:
+    """The range of words in some bytes. If there is none, the next word of the line, or else the last."""
+    first, last = bisect_right(ends, start), bisect_left(starts, end)
+    if first < last or not len(starts):
+        return first, last
+    is_next_in_line = first < len(starts) and (
+        lines.text.find(b"\n", start - lines.offset, starts[first] - lines.offset) < 0
+    )
+    return (first, first + 1) if is_next_in_line or not first else (first - 1, first)

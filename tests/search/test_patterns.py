@@ -1,0 +1,193 @@
+import random
+import re
+import subprocess
+import sys
+from threading import Event
+
+import pytest
+
+from desktop_search.errors import QueryError, SearchCancelledError
+from desktop_search.readers.formats import text as text_reader
+from desktop_search.segments import blocks
+from desktop_search.store.text import TextReader
+
+OTHERS = {f"other{number}.txt": f"nothing of note {number}" for number in range(20)}
+"""Enough files for a pattern to be narrowed by its words."""
+
+
+def found(engine, query):
+    results = engine.search(query, 1000, near_misses=False)
+    assert results.total == len(results.hits)
+    return {hit.name.removesuffix(".txt") for hit in results.hits}
+
+
+def marked(text, highlights):
+    return [text[start:end] for start, end in highlights]
+
+
+@pytest.fixture
+def small_blocks(monkeypatch):
+    monkeypatch.setattr(blocks, "BLOCK_BYTES", 24)
+    monkeypatch.setattr(blocks, "_SEARCHED_BYTES", 8)
+    monkeypatch.setattr(text_reader, "PART_LENGTH", 150)
+
+
+def test_patterns_list_the_files_with_a_matching_line_however_the_text_is_cut(index, small_blocks):
+    chance = random.Random(1)
+    pieces = ["foo", "Bar", "BAZ", "qu", "X", "é", "007", "_", " ", " ", "\n", "\n", "-", "=>", "a", "Ab"]
+    texts = {f"f{n}": "go " + "".join(chance.choices(pieces, k=chance.randrange(120))) for n in range(50)}
+    engine = index({f"{name}.txt": text for name, text in texts.items()})
+    patterns = [
+        r"^$",
+        r"^foo",
+        r"bar$",
+        r"\Aqu",
+        r"X\z",
+        r"(?-m)^a.*7$",
+        r"foo\sbar",
+        r"foo[^a]bar",
+        r"^.{60,}$",
+        r"oobarb",
+        r"(foo|bar)baz",
+        r"qux?foo",
+        r"07_",
+        r"é=>",
+        r"fo(obar)?qu",
+        r"(barfoo){0,2}quq",
+        r"(?:foo){2}",
+        r"barbaz|azqu",
+        r"^[^a-z]+$",
+        r"arBAZ",
+        r"\W\W\W\W",
+        r"(?i)XFOO",
+        r"foo\D\D007",
+    ]
+    for text in chance.sample(sorted(texts.values()), 25):
+        patterns += [run[1:9].lower() for run in re.findall("[a-zA-Z]{6,}", text)[:2]]
+    for pattern in patterns:
+        flags = 0 if re.search(r"(?<!\\)[A-Z]", pattern) else re.IGNORECASE
+        plain = pattern.replace(r"\z", "$").replace("(?-m)", "").replace(r"\W", "[^0-9A-Za-z_]")
+        search = re.compile(plain, flags).search
+        expected = {name for name, text in texts.items() if any(map(search, text.splitlines()))}
+        assert found(engine, f"re:{pattern}") == expected, pattern
+        for hit in engine.search(f"re:{pattern}", 2).hits:
+            first = next(n for n, line in enumerate(texts[hit.name[:-4]].splitlines(), 1) if search(line))
+            assert pattern[0] in r"^\é" or hit.snippet.line >= first, pattern
+
+
+def test_narrowing_loses_no_match(index):
+    texts = {
+        "inside": "unneedled",
+        "parts": "nEeDLe",
+        "many_parts": "AbCd" * 20 + "NeeDle",
+        "long": "z" * 300 + "needle",
+        "wide": "ｚ" * 70 + "needle",
+        "accent": "éneedle\u0301",
+        "digits": "007needle42",
+    }
+    engine = index({f"{name}.txt": text for name, text in texts.items()} | OTHERS | {"k.txt": "ba\u212aeſ"})
+    assert found(engine, "re:needle") == set(texts)
+    assert found(engine, "re:bakes") == {"k"}
+    for optional in ("(absent)?", "(absent|)", r"z\Q\E{0}", "(absent)(?i)*", "(" * 99 + "absent" + ")?" * 99):
+        assert found(engine, f"re:{optional}unneedl") == {"inside"}
+
+
+def test_case_matters_only_with_a_capital_of_the_patterns_own(index):
+    engine = index({"small.txt": "an error", "capital.txt": "an Error"})
+    for pattern in (r"\Werror", r"\x45rror", r"\pLrror", "(?P<Name>error)", "(?i)Error"):
+        assert found(engine, f"re:{pattern}") == {"small", "capital"}
+    assert found(engine, "re:Error") == found(engine, "re:[A-Z]rror") == {"capital"}
+
+
+def test_patterns_combine_and_folders_never_match(index):
+    engine = index({"a.txt": "code 12 red", "b.md": "code 345 red", "code/c.txt": "blue"})
+    assert found(engine, r're:"code \d+" ext:txt') == {"a"}
+    assert found(engine, r"red -re:\d{3}") == {"a"}
+    assert found(engine, r"re:\d{3} OR blue") == {"b.md", "c"}
+    assert found(engine, "re:code") == {"a", "b.md"}
+    assert not found(engine, "type:folder re:.*")
+    assert not engine.complete("re:cod")
+
+
+def test_snippets_and_previews_mark_the_words_that_a_match_touches(index):
+    engine = index({"a.txt": "filler words\n" * 3000 + "é ticket AB-1234 x => y\n" * 1000})
+    (hit,) = engine.search(r"re:B-\d\d").hits
+    assert (hit.snippet.line, marked(hit.snippet.text, hit.snippet.highlights)[0]) == (3001, "AB-1234")
+    preview = engine.preview(hit, r"re:B-\d\d")
+    assert preview.match_count == 1000
+    assert set(marked(*preview.section(preview.section_count - 1)[:2])) == {"AB-1234"}
+    assert engine.search('"=>"').hits[0].snippet.line == 3001
+
+
+@pytest.mark.parametrize(
+    ("pattern", "message"),
+    [
+        ("a(b)(c", "character 5.*missing \\)"),
+        ("(a)b)c", "character 5.*unexpected \\)"),
+        ("ab[c", "character 3.*missing ]"),
+        ("ab(?=c)", "character 3.*no look-around"),
+        ("a[z-a]", "character 3.*range"),
+        ("ab\\", "character 3.*trailing"),
+    ],
+)
+def test_a_bad_pattern_is_told_where_its_fault_is(engine, pattern, message):
+    with pytest.raises(QueryError, match=message):
+        engine.search(f"re:{pattern}")
+    assert re.search(message, engine.search(f"re:{pattern}", as_you_type=True).notices[0])
+
+
+def test_symbols_in_quotes_must_be_there(index):
+    texts = {
+        "unequal": "if a!=b then",
+        "equal": "if a == b then",
+        "assigned": "let a = b",
+        "added": "x  +=\n1",
+        "arrow": "foo->bar => z",
+        "dotted": "foo.bar x = 1",
+        "price": "It costs ($100), they say",
+        "count": "It costs 100 - they say",
+        "R&D plan": "",
+        "R D plan": "",
+    }
+    engine = index({f"{name}.txt": text for name, text in texts.items()})
+    expected = {
+        '"a != b"': {"unequal"},
+        '"a = b"': {"assigned"},
+        '"a b"': {"unequal", "equal", "assigned"},
+        '"x += 1"': {"added"},
+        '"foo->bar"': {"arrow"},
+        '"$100"': {"price"},
+        '"costs $100. They"': {"price"},
+        '"costs: 100, they"': {"price", "count"},
+        'costs -"$100"': {"count"},
+        '"=>"': {"arrow"},
+        'name:"r&d plan"': {"R&D plan"},
+        '"r & d"': {"R&D plan"},
+    }
+    assert {query: found(engine, query) for query in expected} == expected
+
+
+def test_symbols_are_checked_at_every_place_and_across_blocks(index, small_blocks):
+    files = {f"{n}.txt": "w" * n + " left " + " " * 40 + "<= right%" for n in range(1, 30)}
+    engine = index(files | {"late.txt": "left == right\n" * 300 + "left <= right %", "no.txt": "left right%"})
+    assert found(engine, '"left <= right%"') == {*map(str, range(1, 30)), "late"}
+
+
+def test_a_cancelled_scan_stops_at_the_next_block_and_spoils_nothing(index, monkeypatch):
+    engine, cancel, read, reads = index(OTHERS), Event(), TextReader.read, []
+
+    def read_and_cancel(reader, block):
+        reads.append(cancel.set())
+        return read(reader, block)
+
+    monkeypatch.setattr(TextReader, "read", read_and_cancel)
+    for query in (r"re:\d", "note"):
+        with pytest.raises(SearchCancelledError):
+            engine.search(query, cancel=cancel)
+    assert len(reads) == 1
+    assert engine.search(r"re:\d").total == len(OTHERS)
+
+
+def test_starting_does_not_import_re2():
+    code = "import sys, desktop_search.engine.engine; sys.exit('re2' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
