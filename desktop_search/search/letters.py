@@ -1,4 +1,4 @@
-"""Bounds the documents whose text has a run of letters anywhere, even inside a word or across its parts."""
+"""Finds where in the text a run of letters may stand, even inside a word or across its parts."""
 
 from functools import cached_property
 
@@ -6,7 +6,7 @@ import numpy as np
 
 from desktop_search.analysis.folding import key_prefix
 from desktop_search.loops.layout import MAX_TERM_BYTES, TAG_BASE, UNJOINED, Field
-from desktop_search.search.matchers import Edge, Lattice, Term
+from desktop_search.search.matchers import NO_SPANS, Edge, Lattice, Term
 from desktop_search.segments.terms import Keys
 from desktop_search.store.terms import Rule, TermReader
 
@@ -23,8 +23,8 @@ class Letters:
     def __init__(self, reader: TermReader) -> None:
         self._reader = reader
 
-    def holding(self, run: str, within: np.ndarray) -> np.ndarray:
-        """`run` is three or more small ASCII letters. The mask may hold too many documents, never too few.
+    def places(self, run: str, within: np.ndarray) -> np.ndarray:
+        """`run` is three or more small ASCII letters. There may be too many spans, never too few.
 
         The run lies in one term, or else ends one, fills some, and starts the next. The joined term of
         parseHttp is no help, because a long word has none.
@@ -42,8 +42,10 @@ class Letters:
                 Edge(nodes[start], nodes[end], self._term(key_prefix(run[start:end])))
                 for end in range(start + 1, size)
             ]
-        mask: np.ndarray = Lattice(self._reader, edges, size).match(within) | within & self._with_cut_words
-        return mask
+        lattice, cut = Lattice(self._reader, edges, size), self._cut_words
+        documents = np.flatnonzero(within & lattice.bound()).astype(np.uint32)
+        spans = lattice.spans(self._reader.snapshot.rows_of(documents)) if len(documents) else NO_SPANS
+        return np.concatenate([spans, cut[within[cut >> np.uint64(40)]]])
 
     def _term(self, terms: bytes | list[memoryview]) -> Term:
         return Term(self._reader, self._reader.select([Rule(terms)], _WORDS_OF_TEXT))
@@ -72,7 +74,7 @@ class Letters:
         return words
 
     @cached_property
-    def _with_cut_words(self) -> np.ndarray:
-        """The documents with a word whose end the dictionary may lack."""
+    def _cut_words(self) -> np.ndarray:
+        """The spans of the words whose end the dictionary may lack."""
         terms = [numbers[np.diff(keys.starts) >= _SHORTEST_CUT_TERM].data for keys, numbers in self._words]
-        return self._term(terms).bound()
+        return self._term(terms).spans(np.flatnonzero(self._reader.snapshot.visible).astype(np.uint32))

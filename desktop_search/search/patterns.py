@@ -7,6 +7,7 @@ from itertools import islice
 
 import numpy as np
 
+from desktop_search.loops.layout import POSITION_MASK
 from desktop_search.loops.scan import Scanner
 from desktop_search.query.patterns import LinePattern, Required
 from desktop_search.query.tree import Pattern
@@ -18,8 +19,8 @@ from desktop_search.store.terms import TermReader
 from desktop_search.store.text import TextReader
 
 _REMEMBERED = 16
-_FEW = 16
-"""Reading so few documents is quicker than narrowing them further."""
+_FEW = 64
+"""Reading the text at so few places is quicker than narrowing them further."""
 _FOR_A_SNIPPET = 8
 _WIDEST = 63
 """The words that one highlight can cover."""
@@ -54,26 +55,20 @@ class Scan:
         self._documents = self._snapshot.documents & node.is_valid
         self._is_read = np.zeros_like(self._documents)
         self._is_match = np.zeros_like(self._documents)
-        self._first_blocks: dict[int, int] = {}
-        """For each match, how many of its blocks lie before the lines that matched."""
 
     @cached_property
     def candidates(self) -> np.ndarray:
-        return self._narrowed(self._pattern.required, self._documents)
+        return self._documents if self._places is None else self._holding(self._places)
 
     def match(self, within: np.ndarray) -> np.ndarray:
         for document in np.flatnonzero(within & self.candidates & ~self._is_read).tolist():
-            for lines in self._lines(document, 0):
-                if self._pattern.is_in(lines.text):
-                    self._is_match[document], self._first_blocks[document] = True, lines.skipped
-                    break
+            self._is_match[document] = any(self._pattern.is_in(lines.text) for lines in self._lines(document))
             self._is_read[document] = True
         matched: np.ndarray = within & self._is_match
         return matched
 
     def spans(self, document: int) -> Iterator[int]:
-        """For a document that has matched."""
-        for lines in self._lines(document, self._first_blocks[document]):
+        for lines in self._lines(document):
             bounds = None
             for start, end in self._pattern.matches(lines.text):
                 bounds = bounds or self._text.word_bounds(lines.blocks)
@@ -81,25 +76,45 @@ class Scan:
                 for word in range(first, last, _WIDEST):
                     yield document << 40 | lines.position + word << 12 | min(last - word, _WIDEST)
 
-    def _lines(self, document: int, skipped: int) -> Iterator[Lines]:
-        has_pages = self._snapshot.column("unit").item(document) != Unit.LINE
-        return self._text.lines(document, skipped, has_pages)
+    @cached_property
+    def _places(self) -> np.ndarray | None:
+        """Sorted spans, one of which starts in every matching line. None if any line could match."""
+        places = self._narrowed(self._pattern.required, self._documents)
+        return None if places is None else np.sort(places)
 
-    def _narrowed(self, required: Required, within: np.ndarray) -> np.ndarray:
+    def _lines(self, document: int) -> Iterator[Lines]:
+        positions = None
+        if self._places is not None:
+            first, end = self._places.searchsorted(np.array([document, document + 1], np.uint64) << 40)
+            positions = (self._places[first:end] >> 12 & POSITION_MASK).astype(np.int64)
+        has_pages = self._snapshot.column("unit").item(document) != Unit.LINE
+        return self._text.lines(document, positions, has_pages)
+
+    def _narrowed(self, required: Required, within: np.ndarray) -> np.ndarray | None:
         if not all(required.branches):
-            return within
-        possible = np.zeros_like(within)
-        for branch in required.branches:
-            mask = within & ~possible
-            for item in branch:
-                if np.count_nonzero(mask) > _FEW:
-                    mask = (
-                        self._letters.holding(item, mask)
-                        if isinstance(item, str)
-                        else self._narrowed(item, mask)
-                    )
-            possible |= mask
-        return possible
+            return None
+        found = [self._rarest(branch, within) for branch in required.branches]
+        narrowed = [places for places in found if places is not None]
+        return np.concatenate(narrowed) if len(narrowed) == len(found) else None
+
+    def _rarest(self, items: list[str | Required], within: np.ndarray) -> np.ndarray | None:
+        """The places of the rarest item, in the documents that may have them all."""
+        rarest = None
+        for item in items:
+            places = (
+                self._letters.places(item, within) if isinstance(item, str) else self._narrowed(item, within)
+            )
+            if places is not None:
+                within = self._holding(places)
+                rarest = places if rarest is None else min(places, rarest[within[rarest >> 40]], key=len)
+                if len(rarest) <= _FEW:
+                    break
+        return rarest
+
+    def _holding(self, spans: np.ndarray) -> np.ndarray:
+        mask = np.zeros_like(self._documents)
+        mask[spans >> 40] = True
+        return mask
 
 
 class _Matching(Placed):

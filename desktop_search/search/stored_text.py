@@ -1,9 +1,9 @@
 """A document's stored text as whole lines, or as the gaps between its words, wherever its blocks are cut."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Iterator, Sequence
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -20,17 +20,12 @@ class Lines(NamedTuple):
     """Some whole lines."""
 
     text: bytes
-    blocks: list[bytes]
+    blocks: Sequence[bytes]
     """Those that they lie in."""
     offset: int
     """Where `text` starts in the first of them."""
-    first: Block
-    skipped: int
-    """How many of the document's blocks precede that one."""
-
-    @property
-    def position(self) -> int:
-        return self.first.position
+    position: int
+    """How many of the document's words precede that block."""
 
 
 class StoredText:
@@ -41,31 +36,37 @@ class StoredText:
         self._text = text
         self._scanner = scanner
 
-    def lines(self, document: int, skipped: int, has_pages: bool) -> Iterator[Lines]:
-        """From the first line that starts in or after a block. With `has_pages`, a page ends a line."""
+    def lines(self, document: int, positions: np.ndarray | None, has_pages: bool) -> Iterator[Lines]:
+        """At least the lines with the words at some ascending positions, or else all, each line once.
+
+        With `has_pages`, the end of a page ends a line.
+        """
 
         def ended(text: bytes) -> bytes:
             return text.replace(b"\f", b"\n") if has_pages else text
 
-        held: list[bytes] = []
-        blocks = islice(self._text.blocks(document), max(skipped - 1, 0), None)
-        is_in_earlier_line = skipped > 0 and not ended(self._read(next(blocks))).endswith(b"\n")
-        for number, block in enumerate(blocks, skipped):
-            stored = self._read(block)
-            data = ended(stored)
-            if not held:
-                offset = data.find(b"\n") + 1 if is_in_earlier_line else 0
-                if is_in_earlier_line and offset in (0, len(data)):
-                    is_in_earlier_line = not offset
-                    continue
-                start, is_in_earlier_line = (offset, block, number), False
-            held.append(stored)
-            if end := data.rfind(b"\n", start[0] if len(held) == 1 else 0) + 1:
-                joined = ended(b"".join(held)) if len(held) > 1 else data
-                yield Lines(joined[start[0] : len(joined) - len(data) + end], held, *start)
-                held, start = [stored] if end < len(data) else [], (end, block, number)
-        if held:
-            yield Lines(ended(b"".join(held))[start[0] :], held, *start)
+        blocks = list(self._text.blocks(document))
+        next_block = next_byte = 0  # where the first line starts that has not been passed
+        for number, word in _first_words(blocks, positions):
+            if number < next_block:
+                continue
+            held, first, last = deque([self._read(blocks[number])]), number, number
+            start = next_byte if number == next_block else ended(held[0]).find(b"\n") + 1
+            if number > next_block and not 0 < start <= word:  # a line has fewer words than bytes
+                start = 0
+                while not start and first > next_block:
+                    first -= 1
+                    held.appendleft(self._read(blocks[first]))
+                    start = ended(held[0]).rfind(b"\n") + 1
+            end = len(held[-1]) if ended(held[-1][-1:]) == b"\n" else 0
+            while not end and last + 1 < len(blocks):
+                last += 1
+                held.append(self._read(blocks[last]))
+                end = ended(held[-1]).find(b"\n") + 1
+            rest = len(held[-1]) - end if end else 0
+            next_block, next_byte = (last, end) if rest else (last + 1, 0)
+            text = ended(b"".join(held))
+            yield Lines(text[start : len(text) - rest], held, start, blocks[first].position)
 
     def word_bounds(self, blocks: Sequence[bytes]) -> tuple[memoryview, memoryview]:
         """Where each word starts, and where it ends. Blocks are scanned one by one, as when indexing."""
@@ -108,3 +109,12 @@ class StoredText:
     def _read(self, block: Block) -> bytes:
         self._reader.stop_if_cancelled()
         return self._text.read(block)
+
+
+def _first_words(blocks: list[Block], positions: np.ndarray | None) -> Iterable[tuple[int, int]]:
+    """The number of each block that has one of the positions, and of the first such word in it."""
+    if positions is None or len(blocks) == 1:
+        return ((number, 0) for number in range(len(blocks)))
+    bases = np.array([block.position for block in blocks])
+    numbers, firsts = np.unique(bases.searchsorted(positions, "right") - 1, return_index=True)
+    return zip(numbers.tolist(), (positions[firsts] - bases[numbers]).tolist(), strict=True)

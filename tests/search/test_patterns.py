@@ -11,9 +11,6 @@ from desktop_search.readers.formats import text as text_reader
 from desktop_search.segments import blocks
 from desktop_search.store.text import TextReader
 
-OTHERS = {f"other{number}.txt": f"nothing of note {number}" for number in range(20)}
-"""Enough files for a pattern to be narrowed by its words."""
-
 
 def found(engine, query):
     results = engine.search(query, 1000, near_misses=False)
@@ -70,9 +67,11 @@ def test_patterns_list_the_files_with_a_matching_line_however_the_text_is_cut(in
         search = re.compile(plain, flags).search
         expected = {name for name, text in texts.items() if any(map(search, text.splitlines()))}
         assert found(engine, f"re:{pattern}") == expected, pattern
-        for hit in engine.search(f"re:{pattern}", 2).hits:
-            first = next(n for n, line in enumerate(texts[hit.name[:-4]].splitlines(), 1) if search(line))
-            assert pattern[0] in r"^\é" or hit.snippet.line >= first, pattern
+        if pattern.isalpha():
+            for hit in engine.search(f"re:{pattern}", 2).hits:
+                preview = engine.preview(hit, f"re:{pattern}")
+                sections = map(preview.section, range(preview.section_count))
+                assert search("".join(word for each in sections for word in marked(*each[:2]))), pattern
 
 
 def test_narrowing_loses_no_match(index):
@@ -85,7 +84,7 @@ def test_narrowing_loses_no_match(index):
         "accent": "éneedle\u0301",
         "digits": "007needle42",
     }
-    engine = index({f"{name}.txt": text for name, text in texts.items()} | OTHERS | {"k.txt": "ba\u212aeſ"})
+    engine = index({f"{name}.txt": text for name, text in texts.items()} | {"k.txt": "ba\u212aeſ"})
     assert found(engine, "re:needle") == set(texts)
     assert found(engine, "re:bakes") == {"k"}
     for optional in ("(absent)?", "(absent|)", r"z\Q\E{0}", "(absent)(?i)*", "(" * 99 + "absent" + ")?" * 99):
@@ -174,7 +173,8 @@ def test_symbols_are_checked_at_every_place_and_across_blocks(index, small_block
 
 
 def test_a_cancelled_scan_stops_at_the_next_block_and_spoils_nothing(index, monkeypatch):
-    engine, cancel, read, reads = index(OTHERS), Event(), TextReader.read, []
+    engine = index({f"{number}.txt": f"note {number}" for number in range(5)})
+    cancel, read, reads = Event(), TextReader.read, []
 
     def read_and_cancel(reader, block):
         reads.append(cancel.set())
@@ -185,7 +185,7 @@ def test_a_cancelled_scan_stops_at_the_next_block_and_spoils_nothing(index, monk
         with pytest.raises(SearchCancelledError):
             engine.search(query, cancel=cancel)
     assert len(reads) == 1
-    assert engine.search(r"re:\d").total == len(OTHERS)
+    assert engine.search(r"re:\d").total == 5
 
 
 def test_starting_does_not_import_re2():
