@@ -11,6 +11,7 @@ from desktop_search.records.status import FolderState, Status
 
 def results_json(results: Results) -> dict[str, Any]:
     value = asdict(results)
+    del value["is_unfinished"]  # a command always waits
     for hit, entry in zip(results.hits, value["hits"], strict=True):
         entry.update(kind=hit.kind.name.lower(), unit=hit.unit.name.lower())
         del entry["copies"]

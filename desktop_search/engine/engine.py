@@ -80,18 +80,20 @@ class Engine:
         meaning: bool = True,
         folders: bool = True,
         cancel: Event | None = None,
+        patience: float | None = None,
     ) -> Results:
         """`ranker` defaults to the setting. `offset` skips that many hits, for paging.
 
         With meaning turned on, `meaning=False` gives the word hits alone, without waiting for the model.
         With `folders=False`, a folder is a hit only if the query has type:folder.
         Setting `cancel`, from any thread, makes the call raise `SearchCancelledError`.
+        After `patience` seconds a pattern gives the hits so far. The same search again goes on from there.
         """
         check_search_arguments(query, limit, offset, order, ranker)
         options = self._searching.options(ranker)
         options.limit, options.offset, options.order, options.snippets = limit, offset, Order(order), snippets
         options.explain, options.fold_copies, options.near_misses = explain, fold_copies, near_misses
-        options.folders = folders
+        options.folders, options.patience = folders, patience
         return self._searching.search(query, as_you_type, options, meaning, cancel)
 
     def search_options(self, ranker: str | None = None) -> Options:

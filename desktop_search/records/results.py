@@ -105,6 +105,8 @@ class Results:
     as_filters: str | None = None
     """The query with those words replaced by their filters."""
     generation: int = 0
+    is_unfinished: bool = False
+    """Whether `patience` ran out, so that these are only the full matches found so far."""
 
 
 class Relatives(NamedTuple):

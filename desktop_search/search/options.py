@@ -19,6 +19,8 @@ class Options:
     snippets: bool = True
     marks_every_match: bool = False
     """Whether a pattern is highlighted to the end of a document. A snippet needs only its first matches."""
+    patience: float | None = None
+    """The seconds after which a pattern's scan stops, and the results say that they are unfinished."""
     explain: bool = False
     fold_copies: bool = False
     near_misses: bool = True

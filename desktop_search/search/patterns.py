@@ -1,7 +1,10 @@
 """Finds the documents whose stored text has a line that a pattern matches, and the words that it touches."""
 
+import math
+import time
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from itertools import islice
 
@@ -26,6 +29,22 @@ _WIDEST = 63
 """The words that one highlight can cover."""
 
 
+class Deadline:
+    """When scans are to stop, and the documents that they therefore left unread."""
+
+    def __init__(self) -> None:
+        self.time = math.inf
+        self.unread: list[np.ndarray] = []
+
+    @contextmanager
+    def after(self, seconds: float | None) -> Iterator[list[np.ndarray]]:
+        self.time, self.unread = math.inf if seconds is None else time.monotonic() + seconds, []
+        try:
+            yield self.unread
+        finally:
+            self.time = math.inf
+
+
 class Patterns:
     """For one snapshot, and one thread at a time."""
 
@@ -34,6 +53,7 @@ class Patterns:
         self._text = StoredText(reader, text, scanner)
         self._letters = Letters(reader)
         self._scans: dict[str, Scan] = {}
+        self.deadline = Deadline()
 
     def matcher(self, node: Pattern, marks_every_match: bool) -> Placed:
         """The latest scans are kept, since the counts, the preview and the next page all ask again."""
@@ -41,7 +61,7 @@ class Patterns:
         self._scans[node.text] = scan
         if len(self._scans) > _REMEMBERED:
             del self._scans[next(iter(self._scans))]
-        return _Matching(self._reader, scan, None if marks_every_match else _FOR_A_SNIPPET)
+        return _Matching(self._reader, scan, self.deadline, None if marks_every_match else _FOR_A_SNIPPET)
 
 
 class Scan:
@@ -60,8 +80,12 @@ class Scan:
     def candidates(self) -> np.ndarray:
         return self._documents if self._places is None else self._holding(self._places)
 
-    def match(self, within: np.ndarray) -> np.ndarray:
-        for document in np.flatnonzero(within & self.candidates & ~self._is_read).tolist():
+    def match(self, within: np.ndarray, deadline: Deadline) -> np.ndarray:
+        unread = np.flatnonzero(within & self.candidates & ~self._is_read)
+        for count, document in enumerate(unread.tolist()):
+            if count and time.monotonic() >= deadline.time:
+                deadline.unread.append(unread[count:])
+                break
             self._is_match[document] = any(self._pattern.is_in(lines.text) for lines in self._lines(document))
             self._is_read[document] = True
         matched: np.ndarray = within & self._is_match
@@ -120,9 +144,10 @@ class Scan:
 class _Matching(Placed):
     is_exact = False
 
-    def __init__(self, reader: TermReader, scan: Scan, most_marked: int | None) -> None:
+    def __init__(self, reader: TermReader, scan: Scan, deadline: Deadline, most_marked: int | None) -> None:
         super().__init__(reader)
         self._scan = scan
+        self._deadline = deadline
         self._most_marked = most_marked
         self._cells = NO_SPANS  # a pattern is not scored, and its tally would cost a scan of everything
 
@@ -130,7 +155,7 @@ class _Matching(Placed):
         return self._scan.candidates
 
     def match(self, within: np.ndarray) -> np.ndarray:
-        return self._scan.match(within)
+        return self._scan.match(within, self._deadline)
 
     def spans(self, rows: np.ndarray) -> np.ndarray:
         within = np.zeros(self.reader.snapshot.row_count, bool)

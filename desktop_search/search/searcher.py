@@ -3,6 +3,7 @@
 import os
 import string
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -62,8 +63,14 @@ class Searcher:
     def search(self, query: Query, options: Options) -> Results:
         query = self._as_meant(query, options)
         tiers = self.tiers(query, options)
-        full = next(tiers)
-        results = self._summary(query, full)
+        with self._patterns.deadline.after(options.patience) as unread:
+            full = next(tiers)
+        if unread:
+            full.mask[np.concatenate(unread)] = False
+            full, options = Tier.of(full.match, full.plan, full.mask), replace(options, near_misses=False)
+            results = Results(full.size, generation=self.snapshot.manifest.generation, is_unfinished=True)
+        else:
+            results = self._summary(query, full)
         skipped = options.offset
         for tier, ranker in self._listing(full, tiers if options.near_misses else (), options):
             if tier.plan is not full.plan:

@@ -188,6 +188,14 @@ def test_a_cancelled_scan_stops_at_the_next_block_and_spoils_nothing(index, monk
     assert engine.search(r"re:\d").total == 5
 
 
+def test_an_impatient_search_lists_only_certain_matches_and_goes_on_when_asked_again(index):
+    engine = index({f"{number}.txt": f"note {number}" for number in range(6)})
+    rounds = [engine.search("note -re:[0-2]", patience=0) for _ in range(6)]
+    assert [results.is_unfinished for results in rounds] == [True] * 5 + [False]
+    assert {hit.name for results in rounds for hit in results.hits} == {"3.txt", "4.txt", "5.txt"}
+    assert rounds[-1].total == 3
+
+
 def test_starting_does_not_import_re2():
     code = "import sys, desktop_search.engine.engine; sys.exit('re2' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

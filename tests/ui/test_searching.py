@@ -217,6 +217,32 @@ def test_an_input_method_searches_once_it_commits(start):
     assert spoken.startswith("trip.txt, ") and spoken.endswith("line 1, 参观博物馆")
 
 
+def test_a_scan_shows_its_hits_as_they_come(start, monkeypatch):
+    monkeypatch.setattr("desktop_search.ui.finding.session._FIRST_PATIENCE", 0)
+    user, summaries = start({f"{number}.txt": f"note {number}" for number in range(3)}), []
+    user.page.summarised.connect(summaries.append)
+    user.page.box.setText("re:[0-9]")
+    user.wait(lambda: "3 matches" in summaries)
+    assert "1 match so far" in summaries
+
+
+def test_the_next_keystroke_cancels_a_search(start, monkeypatch):
+    user, waits = start(FILES), []
+    search = user.services.engine.search
+
+    def stall(query, *arguments, cancel=None, **options):
+        if query == "re:slow":
+            waits.append(cancel)
+            cancel.wait(30)
+        return search(query, *arguments, cancel=cancel, **options)
+
+    monkeypatch.setattr(user.services.engine, "search", stall)
+    user.page.box.setText("re:slow")
+    user.wait(lambda: bool(waits))
+    user.search("oven")
+    assert waits[0].is_set() and user.names
+
+
 def test_words_are_painted_first_and_meaning_after_the_pause(start, monkeypatch):
     user = start(FILES)
     engine, asked = user.services.engine, []

@@ -45,6 +45,8 @@ def summary_of(listing: Listing) -> str:
         return ""
     if listing.request.is_blank:
         return counted(total, "document") if total else ""
+    if listing.results.is_unfinished:
+        return f"{counted(total, 'match', 'matches')} so far"
     if total:
         return counted(total, "match", "matches")
     return "No full match" if listing.results.hits else "No match"
@@ -54,6 +56,8 @@ def emptiness_of(listing: Listing, progress: Progress) -> tuple[str, str]:
     """A title and a sentence for a listing with no rows."""
     if listing.error:
         return "The search could not run", legible(listing.error)
+    if listing.results.is_unfinished:
+        return "Searching", "Hits appear here as soon as they are found."
     if progress.is_paused:
         return "Nothing found", "Indexing is paused, so new and changed files are left out."
     if progress.is_busy:

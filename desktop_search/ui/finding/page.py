@@ -198,7 +198,7 @@ class SearchPage(QWidget):
             self._why.setVisible(not self.session.listing.error)
 
     def _on_pause(self) -> None:
-        if not self.session.is_current or not self.isVisible():
+        if not self.session.is_current or self.session.listing.results.is_unfinished or not self.isVisible():
             return
         engine, lane, listing = self._services.engine, self._services.searches, self.session.listing
         text = listing.request.text

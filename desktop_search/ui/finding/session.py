@@ -13,6 +13,8 @@ from desktop_search.ui.services import Services
 FIRST_PAGE = 12
 """About a screenful: each hit costs a snippet, on every keystroke."""
 LATER_PAGE = 50
+_FIRST_PATIENCE = 0.15
+"""The seconds after which a scan shows the hits that it has."""
 
 
 @dataclass(frozen=True)
@@ -59,6 +61,7 @@ class Session(QObject):
         self._uses_meaning = False
         self._is_fetching = False
         self._is_outdated = False
+        self._patience = _FIRST_PATIENCE
 
     @property
     def is_current(self) -> bool:
@@ -66,6 +69,7 @@ class Session(QObject):
 
     def ask(self, request: Request) -> None:
         self.request, self._uses_meaning, self._is_fetching, self._is_outdated = request, False, False, False
+        self._patience = _FIRST_PATIENCE
         waiting: list[Callable[[], object]] = []
         self._waiting = waiting
 
@@ -105,7 +109,10 @@ class Session(QObject):
             self._fetch("revision", len(self.listing.results.hits), LATER_PAGE, self._extend)
 
     def _catch_up(self) -> None:
-        if self._is_outdated and self.is_current and not self._is_fetching:
+        is_unfinished = self.listing.results.is_unfinished
+        if (self._is_outdated or is_unfinished) and self.is_current and not self._is_fetching:
+            if is_unfinished:  # each change of the index starts a scan again, and it must still end
+                self._patience *= 2
             self._is_outdated, self._is_fetching = False, True
             self._fetch("revision", 0, max(FIRST_PAGE, len(self.listing.results.hits)), self._revise)
 
@@ -130,7 +137,7 @@ class Session(QObject):
     def _fetch(self, topic: str, offset: int, limit: int, then: Callable[[Listing], None]) -> None:
         engine, request = self._services.engine, self.request
         fold_copies, meaning = self._services.settings.fold_copies, self._uses_meaning
-        cancel = Event()
+        cancel, patience = Event(), None if offset else self._patience
         is_head = not offset and request.order is Order.RELEVANCE
         opened = self._services.memory.opened_for(request.text) if is_head else None
 
@@ -146,6 +153,7 @@ class Session(QObject):
                 fold_copies=fold_copies,
                 meaning=meaning,
                 cancel=cancel,
+                patience=patience,
             )
 
         def make_listing() -> Listing:
