@@ -74,6 +74,7 @@ def ripgrep(pattern: str, folder: Path) -> tuple[set[str], float]:
         "rg",
         "--no-config",
         "--smart-case",
+        "--crlf",
         "--no-ignore",
         "--hidden",
         "-l",

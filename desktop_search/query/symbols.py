@@ -10,6 +10,7 @@ _LOOSE_START = re.compile(r"^(?:[,;'’‘`´)]|\((?!\))|\.(?!/))+")
 _LOOSE_END = re.compile(r"(?:[,.;!?'’‘`´(-]|(?<!:):|(?<!\()\))+$")
 _APOSTROPHES = "`´"
 _PLAIN = re.compile(r"[a-zA-Z0-9\s.,;!?'’-]*")
+_BRACKETS = "()[]{}"
 _BEFORE_EQUALS = "=!<>+*/%&|^~:-"
 
 
@@ -45,11 +46,17 @@ def _is_firm(run: str) -> bool:
 
 
 def _pattern(runs: list[str], has_word_before: bool, has_word_after: bool) -> re.Pattern[str]:
-    """Towards a word of the phrase, a symbol may not be part of a longer operator: = is not in !=."""
-    first, last = runs[0][0], runs[-1][-1]
-    start = f"(?<![{re.escape(_BEFORE_EQUALS if first == '=' else first)}])" if has_word_before else ""
-    end = f"(?![={re.escape(last)}])" if has_word_after and last not in ")]}" else ""
-    spaced = [r"\s*+".join(map(re.escape, run)) for run in runs]
+    """Inside the phrase, a symbol may not be part of a longer operator: = is not in !=."""
+    pieces = []
+    for before, run, after in zip(["", *runs], runs, [*runs[1:], ""], strict=False):
+        start = _BEFORE_EQUALS if run[0] == "=" else run[0].strip(_BRACKETS)
+        end = "=" + run[-1] if run[-1] not in _BRACKETS else ""
+        # What was typed next to it may touch it, since spacing is loose.
+        start = start.replace(before[-1:], "") if before or has_word_before else ""
+        end = end.replace(after[:1], "") if after or has_word_after else ""
+        spaced = r"\s*+".join(map(re.escape, run))
+        pieces.append(
+            f"(?<![{re.escape(start)}])" * bool(start) + spaced + f"(?![{re.escape(end)}])" * bool(end)
+        )
     # Each run takes its earliest place and keeps it, so that a long gap is read only once.
-    pieces = [start * (at == 0) + run + end * (at == len(runs) - 1) for at, run in enumerate(spaced)]
     return re.compile("".join(f"(?>.*?{piece})" for piece in pieces), re.DOTALL)

@@ -106,11 +106,18 @@ class Scan:
         places = self._narrowed(self._pattern.required, self._documents)
         return None if places is None else np.sort(places)
 
+    @cached_property
+    def _positions(self) -> memoryview:
+        spans = NO_SPANS if self._places is None else self._places
+        positions: np.ndarray = spans >> 12 & POSITION_MASK
+        return positions.data
+
     def _lines(self, document: int) -> Iterator[Lines]:
         positions = None
         if self._places is not None:
-            first, end = self._places.searchsorted(np.array([document, document + 1], np.uint64) << 40)
-            positions = (self._places[first:end] >> 12 & POSITION_MASK).astype(np.int64)
+            spans = self._places.data
+            first, end = bisect_left(spans, document << 40), bisect_left(spans, document + 1 << 40)
+            positions = self._positions[first:end]
         has_pages = self._snapshot.column("unit").item(document) != Unit.LINE
         return self._text.lines(document, positions, has_pages)
 
@@ -136,7 +143,7 @@ class Scan:
         return rarest
 
     def _holding(self, spans: np.ndarray) -> np.ndarray:
-        mask = np.zeros_like(self._documents)
+        mask = np.zeros(len(self._documents), bool)
         mask[spans >> 40] = True
         return mask
 

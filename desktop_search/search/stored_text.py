@@ -1,13 +1,15 @@
 """A document's stored text as whole lines, or as the gaps between its words, wherever its blocks are cut."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
+from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
 
+from desktop_search.loops.layout import TEXT_POSITIONS
 from desktop_search.loops.scan import Scanner
 from desktop_search.store.terms import TermReader
 from desktop_search.store.text import Block, TextReader
@@ -36,7 +38,7 @@ class StoredText:
         self._text = text
         self._scanner = scanner
 
-    def lines(self, document: int, positions: np.ndarray | None, has_pages: bool) -> Iterator[Lines]:
+    def lines(self, document: int, positions: Sequence[int] | None, has_pages: bool) -> Iterator[Lines]:
         """At least the lines with the words at some ascending positions, or else all, each line once.
 
         With `has_pages`, the end of a page ends a line.
@@ -111,10 +113,13 @@ class StoredText:
         return self._text.read(block)
 
 
-def _first_words(blocks: list[Block], positions: np.ndarray | None) -> Iterable[tuple[int, int]]:
+def _first_words(blocks: list[Block], positions: Sequence[int] | None) -> Iterator[tuple[int, int]]:
     """The number of each block that has one of the positions, and of the first such word in it."""
     if positions is None or len(blocks) == 1:
-        return ((number, 0) for number in range(len(blocks)))
-    bases = np.array([block.position for block in blocks])
-    numbers, firsts = np.unique(bases.searchsorted(positions, "right") - 1, return_index=True)
-    return zip(numbers.tolist(), (positions[firsts] - bases[numbers]).tolist(), strict=True)
+        yield from zip(range(len(blocks)), repeat(0))
+        return
+    bases, at = [*(block.position for block in blocks), TEXT_POSITIONS], 0
+    while at < len(positions):
+        number = bisect_right(bases, positions[at]) - 1
+        yield number, positions[at] - bases[number]
+        at = bisect_left(positions, bases[number + 1], at)
