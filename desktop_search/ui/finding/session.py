@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from threading import Event
 
 from PySide6.QtCore import QObject, Signal
 
@@ -12,6 +13,8 @@ from desktop_search.ui.services import Services
 FIRST_PAGE = 12
 """About a screenful: each hit costs a snippet, on every keystroke."""
 LATER_PAGE = 50
+_FIRST_PATIENCE = 0.15
+"""The seconds after which a scan shows the hits that it has."""
 
 
 @dataclass(frozen=True)
@@ -58,6 +61,7 @@ class Session(QObject):
         self._uses_meaning = False
         self._is_fetching = False
         self._is_outdated = False
+        self._patience = _FIRST_PATIENCE
 
     @property
     def is_current(self) -> bool:
@@ -65,6 +69,7 @@ class Session(QObject):
 
     def ask(self, request: Request) -> None:
         self.request, self._uses_meaning, self._is_fetching, self._is_outdated = request, False, False, False
+        self._patience = _FIRST_PATIENCE
         waiting: list[Callable[[], object]] = []
         self._waiting = waiting
 
@@ -104,7 +109,10 @@ class Session(QObject):
             self._fetch("revision", len(self.listing.results.hits), LATER_PAGE, self._extend)
 
     def _catch_up(self) -> None:
-        if self._is_outdated and self.is_current and not self._is_fetching:
+        is_unfinished = self.listing.results.is_unfinished
+        if (self._is_outdated or is_unfinished) and self.is_current and not self._is_fetching:
+            if is_unfinished:  # each change of the index starts a scan again, and it must still end
+                self._patience *= 2
             self._is_outdated, self._is_fetching = False, True
             self._fetch("revision", 0, max(FIRST_PAGE, len(self.listing.results.hits)), self._revise)
 
@@ -129,6 +137,7 @@ class Session(QObject):
     def _fetch(self, topic: str, offset: int, limit: int, then: Callable[[Listing], None]) -> None:
         engine, request = self._services.engine, self.request
         fold_copies, meaning = self._services.settings.fold_copies, self._uses_meaning
+        cancel, patience = Event(), None if offset else self._patience
         is_head = not offset and request.order is Order.RELEVANCE
         opened = self._services.memory.opened_for(request.text) if is_head else None
 
@@ -143,6 +152,8 @@ class Session(QObject):
                 explain=request.explain,
                 fold_copies=fold_copies,
                 meaning=meaning,
+                cancel=cancel,
+                patience=patience,
             )
 
         def make_listing() -> Listing:
@@ -150,5 +161,9 @@ class Session(QObject):
             return Listing(request, results, opened=find_opened(opened, results, search) if opened else None)
 
         self._lane.run(
-            make_listing, then, failed=lambda message: then(Listing(request, error=message)), topic=topic
+            make_listing,
+            then,
+            failed=lambda message: then(Listing(request, error=message)),
+            topic=topic,
+            cancel=cancel,
         )
