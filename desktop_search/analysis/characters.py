@@ -1,5 +1,6 @@
 """What each character is to the scanner."""
 
+import re
 import unicodedata
 
 from desktop_search.loops.layout import Character
@@ -17,8 +18,27 @@ _UNSPACED = (
     (0x20000, 0x3FFFF),
 )
 
+EMOJI = re.compile(
+    "[\u2139\u231a\u231b\u23e9-\u23fa\u24c2\u2600-\u2767\u2795-\u2797\u27a1\u27b0\u27bf\u2b05-\u2b07"
+    "\u2b1b\u2b1c\u2b50\u2b55\U0001f000-\U0001f0ff\U0001f170-\U0001f1ff\U0001f300-\U0001f3fa"
+    "\U0001f400-\U0001faff]"
+)
+EMOJI_MODIFIERS = "\u20e3\U0001f3fb\U0001f3fc\U0001f3fd\U0001f3fe\U0001f3ff"
+"""The keycap and the skin tones."""
+
 
 def classify(character: str) -> Character:
+    if character in "_\u200c":  # the Persian half space is also typed as a space, or left out
+        return Character.CONNECTOR
+    if character in "ʻʽʾʿʹ":  # the okina, and the hamza and ayn of transliterations
+        return Character.APOSTROPHE
+    if character in EMOJI_MODIFIERS:
+        return Character.MARK
+    return Character.SINGLE if EMOJI.match(character) else classify_basic(character)
+
+
+def classify_basic(character: str) -> Character:
+    """The library's saved indexes have no files to read again, so this must never change."""
     if character in "'’‘ʼ´′＇&":
         return Character.APOSTROPHE
     if character in "\u00ad\u200c\u200d\u2060\ufeff" or "\u1160" <= character <= "\u11ff":

@@ -5,8 +5,9 @@ The dictionary is sorted by the plain one, so all the spellings of a word lie si
 
 import unicodedata
 from collections.abc import Callable
+from urllib.parse import unquote_to_bytes
 
-from desktop_search.analysis.characters import classify
+from desktop_search.analysis.characters import EMOJI, EMOJI_MODIFIERS, classify, classify_basic
 from desktop_search.loops.layout import MAX_TERM_BYTES, Character
 
 # Letters that people type for one another, and that Unicode does not decompose.
@@ -18,9 +19,18 @@ def written(token: bytes) -> str:
     text = token[:MAX_TERM_BYTES].decode(errors="ignore")
     if text.isascii() and text.isalnum():
         return text.lower()
-    folded = unicodedata.normalize("NFKC", text.translate(_INSIDE_WORD)).casefold()
-    # NFKC can bring in spaces, and İ folds to an i that has a second dot.
-    return unicodedata.normalize("NFC", folded.translate(_INSIDE_WORD).replace("i\u0307", "i"))
+    if "%" in text:
+        text = unquote_to_bytes(text).decode(errors="ignore")
+    text = text.translate(_INSIDE_WORD)
+    return text if EMOJI.fullmatch(text) else _folded(text, _INSIDE_WORD)  # Ⓜ would fold to a letter
+
+
+def written_basic(token: bytes) -> str:
+    """The same for a token that was cut by `classify_basic`."""
+    text = token[:MAX_TERM_BYTES].decode(errors="ignore")
+    if text.isascii() and text.isalnum():
+        return text.lower()
+    return _folded(text.translate(_INSIDE_BASIC_WORD), _INSIDE_BASIC_WORD)
 
 
 def plain(spelling: str) -> str:
@@ -40,11 +50,17 @@ def spelling_of(key: bytes) -> str:
     return (spelling or bare).decode()
 
 
-def _inside_word(character: str) -> str:
+def _folded(text: str, inside_word: dict[int, str]) -> str:
+    folded = unicodedata.normalize("NFKC", text).casefold()
+    # NFKC can bring in spaces, and İ folds to an i that has a second dot.
+    return unicodedata.normalize("NFC", folded.translate(inside_word).replace("i\u0307", "i"))
+
+
+def _inside_word(character: str, class_of: Callable[[str], Character]) -> str:
     is_invisible = unicodedata.category(character) == "Cf" or "\ufe00" <= character <= "\ufe0f"
     if is_invisible or character == "\u0640":  # the Arabic tatweel only stretches a word
         return ""
-    is_part = Character.SINGLE <= classify(character) <= Character.UPPER
+    is_part = Character.SINGLE <= class_of(character) <= Character.UPPER
     return character if is_part or character in "+#" else ""
 
 
@@ -74,5 +90,6 @@ class _Translation(dict[int, str]):
         return self.setdefault(point, self._translate(chr(point)))
 
 
-_INSIDE_WORD = _Translation(_inside_word)
+_INSIDE_WORD = _Translation(lambda character: _inside_word(character, classify).strip(EMOJI_MODIFIERS))
+_INSIDE_BASIC_WORD = _Translation(lambda character: _inside_word(character, classify_basic))
 _PLAIN = _Translation(_plain_character)

@@ -6,15 +6,17 @@ from typing import Any
 
 import Stemmer
 
-from desktop_search.analysis.folding import plain, written
+from desktop_search.analysis.characters import classify_basic
+from desktop_search.analysis.folding import plain, written_basic
 from desktop_search.analysis.languages import LANGUAGES
-from desktop_search.analysis.tokens import encode, new_scanner
+from desktop_search.analysis.tokens import encode
+from desktop_search.loops.scan import Scanner
 
 _MOST_REMEMBERED = 1 << 20
 
 
 class Analyzer:
-    """Cuts text into words as the app does. Call it with a text to get the tokens.
+    """Cuts text into words with the app's scanner, the same way in every release. Call it with a text to get the tokens.
 
     `stop_words` is a language, such as "english" or "en", or the words themselves.
     `stemmer` is a Snowball algorithm, such as "english" or "porter".
@@ -39,7 +41,7 @@ class Analyzer:
         self._stop_words = frozenset(map(str.casefold, _listed(stop_words)))
         self._stemmer_name = stemmer
         self._stemmer = Stemmer.Stemmer(stemmer, 0) if stemmer else None
-        self._scanner = new_scanner()
+        self._scanner = Scanner(classify_basic, reads_escapes=False)
         self._terms: dict[bytes, str] = {}
         self._lock = threading.Lock()
 
@@ -84,7 +86,7 @@ class Analyzer:
     def _term(self, word: bytes) -> str:
         """Empty for a stop word."""
         if word not in self._terms:
-            term = written(word) if self._lowercase else word.decode()
+            term = written_basic(word) if self._lowercase else word.decode()
             if term.casefold() in self._stop_words:
                 term = ""
             if self._stemmer:

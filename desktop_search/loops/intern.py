@@ -14,6 +14,7 @@ HIGH_BITS = cython.declare(u64, 0x8080808080808080)
 MIXER = cython.declare(u64, 0x9E3779B97F4A7C15)
 TAG_BASE = cython.declare(i64, layout.TAG_BASE)
 MAX_TERM_BYTES = cython.declare(i64, layout.MAX_TERM_BYTES)
+MOST_TOKENS_OF_A_BYTE = cython.declare(i64, 7)  # its part, three joins in its word and three between words
 
 
 @cython.cfunc
@@ -93,8 +94,9 @@ class TermTable:
         count: i64 = len(tokens)
         if self._tokens + count > len(self._stream):
             self._stream = _grown(self._stream, self._tokens + count).data
-        if self._key_bytes + 4 * (len(text) + count) > len(self._keys):
-            self._keys = _grown(self._keys, self._key_bytes + 4 * (len(text) + count)).data
+        most_key_bytes: i64 = self._key_bytes + MOST_TOKENS_OF_A_BYTE * len(text) + 4 * count
+        if most_key_bytes > len(self._keys):
+            self._keys = _grown(self._keys, most_key_bytes).data
         while (self._terms + count) * 4 > len(self._slots):
             self._double_slots()
         if count > len(self._fingerprints):
@@ -135,7 +137,7 @@ class TermTable:
             if byte >= 0x80:
                 self._keys[end] = byte
                 end += 1
-            elif byte >= 0x30 or byte == 0x23 or byte == 0x2B:  # drops what links a compound
+            elif (byte >= 0x30 and byte != 0x5F) or byte in (0x23, 0x25, 0x2B):  # drops what links a compound
                 self._keys[end] = byte | 0x20
                 end += 1
         self._keys[end] = self._keys[end + 1] = 0

@@ -92,3 +92,4 @@ class Character(IntEnum):
     APOSTROPHE = 1 + 16
     THOUSANDS = 1 + 24
     DOT = 2 + 32
+    CONNECTOR = 1 + 40

@@ -2,7 +2,8 @@
 """Cuts UTF-8 text into tokens. Files, names and queries all go through this one scanner.
 
 Every word, and every part of a word such as parseHttp2, takes the next position. The whole of such a
-word, and of a compound such as e-mail or 1,234, follows its parts as one wider token.
+word, and of a compound such as e-mail, max_count, Ph.D or 1,234, follows its parts as one wider token.
+Where a compound has links of several kinds, so does each stretch with links of one kind.
 """
 
 from collections.abc import Callable
@@ -26,14 +27,25 @@ HYPHEN = cython.declare(i64, Character.HYPHEN)
 APOSTROPHE = cython.declare(i64, Character.APOSTROPHE)
 THOUSANDS = cython.declare(i64, Character.THOUSANDS)
 DOT = cython.declare(i64, Character.DOT)
+CONNECTOR = cython.declare(i64, Character.CONNECTOR)
 LINE_END_HYPHEN = cython.declare(i64, 2)
 LONGEST_JOIN = cython.declare(i64, 64)
+PERCENT = cython.declare(i64, 0x25)
 
 
 @cython.cfunc
 @cython.exceptval(check=False)
 def _byte_length(lead: i64) -> i64:
     return 1 + (lead >= 0xC0) + (lead >= 0xE0) + (lead >= 0xF0)
+
+
+@cython.cfunc
+@cython.exceptval(check=False)
+def _hexadecimal_digit(byte: i64) -> i64:
+    """Negative for any other character."""
+    if 0x30 <= byte <= 0x39:
+        return byte - 0x30
+    return (byte | 0x20) - 0x57 if 0x61 <= byte | 0x20 <= 0x66 else -256
 
 
 @cython.cfunc
@@ -68,9 +80,13 @@ class Scanner:
     _count: i64
     _words: i64
     _lines: i64
+    _escape: i64
+    _next: i64  # where the character that was last read ends
 
-    def __init__(self, classify: Callable[[str], int]) -> None:
+    def __init__(self, classify: Callable[[str], int], reads_escapes: bool = True) -> None:
+        """With `reads_escapes`, %C3%A9 is one letter and %20 is a gap."""
         self._classify = classify
+        self._escape = PERCENT if reads_escapes else -1
         # Filled in as characters are met: classifying all of Unicode would take a third of a second.
         self._classes = np.zeros(0x110000, np.uint8).data
         for point in range(128):
@@ -116,14 +132,53 @@ class Scanner:
             point &= 0x7F >> length
             for index in range(at + 1, at + length):
                 point = point << 6 | self._text[index] & 63
+        return self._class_of(point)
+
+    @cython.cfunc
+    @cython.exceptval(-1)
+    def _class_of(self, point: i64) -> i64:
         if self._classes[point] == 0:
             self._classes[point] = self._classify(chr(point))  # type: ignore[operator]
         return self._classes[point]
 
     @cython.cfunc
+    @cython.exceptval(check=False)
+    def _escaped_byte(self, at: i64) -> i64:
+        """Negative where there is no escape."""
+        if at + 2 >= len(self._text) or self._text[at] != self._escape:
+            return -1
+        return _hexadecimal_digit(self._text[at + 1]) * 16 + _hexadecimal_digit(self._text[at + 2])
+
+    @cython.cfunc
+    @cython.exceptval(-1)
+    def _read(self, at: i64) -> i64:
+        """The class of a character that may be percent-encoded. Sets `_next`."""
+        self._next = at + _byte_length(self._text[at])
+        point: i64 = self._escaped_byte(at)
+        index: i64
+        if 0x20 <= point < 0x7F and self._classes[point] & 7 <= STOP and at + 3 < len(self._text):
+            # An address goes on after an escape, which n%24 and %3d do not.
+            if self._text[at + 3] in (0x25, 0x28, 0x2D) or self._class_at(at + 3) & 7 > STOP:
+                self._next = at + 3
+            return GAP
+        if not 0xC2 <= point <= 0xF4:
+            return self._class_at(at)
+        length: i64 = _byte_length(point)
+        point &= 0x7F >> length
+        for index in range(1, length):
+            byte: i64 = self._escaped_byte(at + 3 * index)
+            if not 0x80 <= byte < 0xC0:
+                return GAP
+            point = point << 6 | byte & 63
+        if point > 0x10FFFF or (length > 2 and point < 1 << 5 * length - 4):  # no character is encoded so
+            return GAP
+        self._next = at + 3 * length
+        return self._class_of(point)
+
+    @cython.cfunc
     @cython.exceptval(-1)
     def _find_runs(self, text: Bytes) -> i64:
-        """Notes where the kind of character changes. ASCII takes no branch that depends on the text."""
+        """Notes where the kind of character changes. ASCII takes no branch but at a percent sign."""
         classes: U8s = self._classes
         starts: U32s = self._run_starts
         kinds: U8s = self._run_kinds
@@ -132,12 +187,13 @@ class Scanner:
         lines: i64 = 0
         previous: i64 = 0
         after_newline: i64 = 0
+        escape: i64 = self._escape
         at: i64 = 0
         kind: i64
         while at < size:
             byte: i64 = text[at]
             starts[count] = at
-            if byte < 0x80:
+            if byte < 0x80 and byte != escape:
                 newline: i64 = byte == 10
                 kind = (classes[byte] & 7) + (newline & after_newline)  # a blank line is a STOP
                 kinds[count] = kind
@@ -146,7 +202,7 @@ class Scanner:
                 after_newline = newline
                 at += 1
             else:
-                kind = self._class_at(at) & 7
+                kind = self._read(at) & 7
                 if kind == MARK:
                     kind = previous if previous else GAP
                     count += previous == 0
@@ -154,7 +210,7 @@ class Scanner:
                     count += kind != previous or kind == SINGLE
                 kinds[count - 1] = kind
                 after_newline = 0
-                at += _byte_length(byte)
+                at = self._next
             previous = kind
         starts[count] = size
         kinds[count] = GAP
@@ -173,7 +229,7 @@ class Scanner:
     @cython.exceptval(check=False)
     def _emit_joined(self, start: i64, end: i64, first_word: i64) -> i64:
         width: i64 = self._words - first_word
-        if width <= 15 and end - start <= LONGEST_JOIN:
+        if 1 < width <= 15 and end - start <= LONGEST_JOIN:
             self._emit(start, end, width)
         return 0
 
@@ -184,13 +240,15 @@ class Scanner:
         kinds: U8s = self._run_kinds
         self._count = self._words = 0
         sentence_word: i64 = -1
-        # The word before this one, and the compound that it ends.
+        # The word before this one, the compound that it ends, and the stretch of that with one kind of link.
         last_start: i64 = 0
         last_end: i64 = 0
         last_word: i64 = 0
         compound_start: i64 = 0
         compound_word: i64 = 0
-        compound_is_due: flag = False
+        stretch_start: i64 = 0
+        stretch_word: i64 = 0
+        last_link: i64 = 0
         run: i64 = 0
         while run < runs and self._words < max_words:
             kind: i64 = kinds[run]
@@ -216,11 +274,17 @@ class Scanner:
             may_link: flag = after_last >= 0x80 or self._classes[after_last] >= HYPHEN
             if last_end > 0 and kind != SINGLE and (may_link or text[last_end - 1] == 0xAD):
                 link = self._link(last_start, last_end, start, end)
-            if link == 0:
-                if compound_is_due:
-                    self._emit_joined(compound_start, last_end, compound_word)
-                compound_start = start
-                compound_word = self._words
+            if link != last_link:
+                if last_link:
+                    self._emit_joined(stretch_start, last_end, stretch_word)
+                    if link == 0 and compound_start != stretch_start:
+                        self._emit_joined(compound_start, last_end, compound_word)
+                else:
+                    compound_start = last_start
+                    compound_word = last_word
+                stretch_start = last_start
+                stretch_word = last_word
+                last_link = link
             word: i64 = self._words
             if run - first_run > 1:
                 self._emit_parts(first_run, run)
@@ -228,15 +292,13 @@ class Scanner:
                 if end - start == 1 and kind >= LOWER:
                     end += self._suffix_length(end)
                 self._emit(start, end, 1)
-            compound_is_due = link != 0
-            if link == LINE_END_HYPHEN:
-                self._emit_joined(last_start, end, last_word)
-                compound_is_due = compound_start != last_start
             last_start = start
             last_end = 0 if kind == SINGLE else end
             last_word = word
-        if compound_is_due:
-            self._emit_joined(compound_start, last_end, compound_word)
+        if last_link:
+            self._emit_joined(stretch_start, last_end, stretch_word)
+            if compound_start != stretch_start:
+                self._emit_joined(compound_start, last_end, compound_word)
         return 0
 
     @cython.cfunc
@@ -255,7 +317,7 @@ class Scanner:
     @cython.cfunc
     @cython.exceptval(-1)
     def _link(self, last_start: i64, last_end: i64, start: i64, end: i64) -> i64:
-        """Whether what stands between two words makes them one compound."""
+        """The kind of link that makes two words one compound, or 0."""
         if last_end == start:
             return 0
         mark: i64 = HYPHEN
@@ -268,12 +330,18 @@ class Scanner:
         if mark < HYPHEN:
             return 0
         if 0x30 <= self._text[last_end - 1] <= 0x39 and 0x30 <= self._text[start] <= 0x39:
-            is_group: flag = end - start == 3 and last_end - last_start <= 3 and self._text[end - 1] <= 0x39
-            return after == start and mark != HYPHEN and is_group and self._text[last_start] <= 0x39
+            is_group: flag = after == start and mark != HYPHEN and end - start == 3
+            return (
+                mark
+                if is_group and self._text[end - 1] <= 0x39 and self._leads_group(last_start, last_end)
+                else 0
+            )
+        while mark == CONNECTOR and after < start and self._text[after] == 0x5F:
+            after += 1
         if after == start:
-            if mark == DOT:  # only initials
-                return last_end - last_start == _byte_length(self._text[last_start]) == end - start
-            return mark != THOUSANDS
+            if mark == DOT and not self._is_abbreviation(last_start, last_end, start, end):
+                return 0
+            return 0 if mark == THOUSANDS else mark
         newlines: i64 = 0
         while after < start and self._text[after] <= 32:
             newlines += self._text[after] == 10 or self._text[after] == 12
@@ -281,26 +349,69 @@ class Scanner:
         return LINE_END_HYPHEN if mark == HYPHEN and after == start and newlines else 0
 
     @cython.cfunc
+    @cython.exceptval(check=False)
+    def _leads_group(self, start: i64, end: i64) -> flag:
+        """Whether the mark after these digits may part thousands. In 0.125 and 1,234.567 it is decimal."""
+        if end - start > 3 or self._text[start] > 0x39:
+            return False
+        if self._text[end] not in (0x2C, 0x2E):
+            return True
+        if start >= 2 and self._text[start - 1] in (0x2C, 0x2E) and 0x30 <= self._text[start - 2] <= 0x39:
+            return self._text[start - 1] == self._text[end]
+        return end - start > 1 or self._text[start] != 0x30
+
+    @cython.cfunc
+    @cython.exceptval(-1)
+    def _is_abbreviation(self, last_start: i64, last_end: i64, start: i64, end: i64) -> i64:
+        """Ph.D, M.Phil and node.js are. Joining at every dot would index each member of each variable."""
+        letter: i64 = _byte_length(self._text[start])
+        if last_end - last_start > 4 * _byte_length(self._text[last_start]) or end - start > 4 * letter:
+            return False
+        return end - start <= 2 * letter or self._class_at(last_start) == UPPER
+
+    @cython.cfunc
+    @cython.exceptval(-1)
+    def _last_letter(self, start: i64, end: i64) -> i64:
+        last: i64 = start
+        while start < end:
+            if self._read(start) != MARK:
+                last = start
+            start = self._next
+        return last
+
+    @cython.cfunc
     @cython.exceptval(-1)
     def _emit_parts(self, first_run: i64, end_run: i64) -> i64:
+        """The letters between numbers are joined too, and so is a small initial: iPhone13, iPadAir."""
         start: i64 = self._run_starts[first_run]
         end: i64 = self._run_starts[end_run]
         first_word: i64 = self._words
         part: i64 = start
+        letters: i64 = start
+        letters_word: i64 = first_word
+        has_initial: flag = (
+            self._run_kinds[first_run] == LOWER and self._run_starts[first_run + 1] == start + 1
+        )
         run: i64
         if not _is_code(self._text, start, end, end_run - first_run):
             for run in range(first_run + 1, end_run):
                 cut: i64 = self._run_starts[run]
+                before: i64 = self._run_starts[run - 1]
                 if self._run_kinds[run] == LOWER and self._run_kinds[run - 1] == UPPER:
                     if self._text[cut] == 0x73 and self._run_starts[run + 1] == cut + 1:
                         continue  # URLs is a plural
-                    cut -= 1  # in HTTPResponse, the last capital starts the next part
-                    while self._text[cut] & 0xC0 == 0x80 or self._class_at(cut) == MARK:
-                        cut -= 1
+                    # In HTTPResponse, the last capital starts the next part.
+                    cut = before if cut == before + 1 else self._last_letter(before, cut)
                 if cut > part:
                     self._emit(part, cut, 1)
                     part = cut
+                    if self._run_kinds[run - 1] == DIGIT:
+                        letters = cut
+                        letters_word = self._words
+                    elif self._run_kinds[run] == DIGIT or (has_initial and self._words == first_word + 2):
+                        self._emit_joined(letters, cut, letters_word)
         self._emit(part, end, 1)
-        if part > start:
-            self._emit_joined(start, end, first_word)
+        if letters > start:
+            self._emit_joined(letters, end, letters_word)
+        self._emit_joined(start, end, first_word)
         return 0

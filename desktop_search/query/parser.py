@@ -2,6 +2,7 @@
 
 import re
 
+from desktop_search.analysis.characters import EMOJI
 from desktop_search.errors import QueryError
 from desktop_search.query.filters import FILTER_NAMES, could_become_valid, parse_filter
 from desktop_search.query.foreign import ALIASES, HINTS, NEAR_HINT
@@ -29,7 +30,9 @@ PASTED_WORDS = 32
 _QUOTES = '"“”„‟«»＂'
 _SPACE = re.compile(r"\s*")
 _CHUNK = re.compile(r"\S+")
-_KEY = re.compile(rf"({'|'.join([*Scope, *FILTER_NAMES, *ALIASES, 'like', 're'])}):(?!:)", re.IGNORECASE | re.ASCII)
+_KEY = re.compile(
+    rf"({'|'.join([*Scope, *FILTER_NAMES, *ALIASES, 'like', 're'])}):(?!:)", re.IGNORECASE | re.ASCII
+)
 _NEAR = re.compile(r"(?:NEAR|AROUND)(?:[/(]([0-9]{1,4})\)?)?(?=\s+[^\s)])")
 _ANY_KEY = re.compile(r"([a-zA-Z_]+):(?=[^\s:/])")
 _QUOTED = re.compile(rf"[{_QUOTES}]([^{_QUOTES}]*)([{_QUOTES}])?(?:~([0-9]{{1,4}}))?")
@@ -38,7 +41,7 @@ _NEGATION = re.compile(rf"-(?=[\w(*{_QUOTES}])")
 _OPERATOR = re.compile(rf"(AND|OR|NOT)(?=\s+[^\s)]|[({_QUOTES}])")
 _QUESTION_MARK = re.compile(r"[\w*]+(?:\?+[\w*]+)+")
 _FUZZY = re.compile(r"([^\W_]+)~[0-2]?")
-_HAS_WORD = re.compile(r"[^\W_]")
+_HAS_WORD = re.compile(rf"[^\W_]|{EMOJI.pattern}")
 
 
 def parse(text: str, as_you_type: bool = False) -> Query:

@@ -30,7 +30,7 @@ from xxhash import xxh3_64_intdigest
 
 from desktop_search.analysis.forms import STEMMER_VERSION
 
-ANALYZER = f"words/1 snowball/{STEMMER_VERSION}"
+ANALYZER = f"words/2 snowball/{STEMMER_VERSION}"
 """Files in a segment made by another analyzer stay searchable, and are read again."""
 BLOCK_COLUMNS = ("block_positions", "block_lines", "block_pages")
 BLOBS = MappingProxyType({"details": "detail_starts", "outlines": "outline_starts", "boxes": "box_starts"})

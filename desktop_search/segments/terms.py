@@ -83,7 +83,9 @@ def fold_keys(lines: bytes) -> tuple[Keys, np.ndarray]:
     raw = Keys.from_lines(lines)
     chosen = np.arange(len(raw.starts) - 1)
     needs_folding = np.zeros(len(chosen), bool)
-    needs_folding[np.searchsorted(raw.starts, np.flatnonzero(raw.data >= 0x80), "right") - 1] = True
+    is_odd = (raw.data >= 0x80) | (raw.data == ord("%"))
+    is_odd[raw.starts[1:] - 2] = False  # a tag may look like a percent sign
+    needs_folding[np.searchsorted(raw.starts, np.flatnonzero(is_odd), "right") - 1] = True
     needs_folding |= (raw.data[raw.starts[:-1]] == ord("0")) & (raw.data[raw.starts[:-1] + 1] != ord("x"))
     unfolded = np.flatnonzero(needs_folding)
     ranges = zip(raw.starts[unfolded].tolist(), raw.starts[unfolded + 1].tolist(), strict=True)

@@ -9,8 +9,13 @@ from desktop_search.loops.layout import PADDING, TAG_BASE
 from desktop_search.segments.blocks import block_ranges
 from desktop_search.segments.terms import fold_keys
 
-TRICKY = st.text("aAbBxZs019 \n.-,'’_&+#é\u0301ßİ\u00adЯяйガ北ก\u0e49ﬁ２🎉\u00a0\f", max_size=60) | st.text(
-    max_size=30
+ESCAPES = st.lists(st.sampled_from("%D0%91 %d0%b0 %E5%8C%97 %CC%81 %20 %C3 % a B 1 - _ .".split())).map(
+    "".join
+)
+TRICKY = (
+    ESCAPES
+    | st.text("aAbBxZs019 \n.-,'’_&+#é\u0301ßİ\u00adЯяйガ北ก\u0e49ﬁ２🎉\u00a0\f", max_size=60)
+    | st.text(max_size=30)
 )
 
 
@@ -24,12 +29,20 @@ def spellings(text):
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        ("parseHTTPResponse2", "parse http response 2 parsehttpresponse2/4"),
+        ("parseHTTPResponse2", "parse http response parsehttpresponse/3 2 parsehttpresponse2/4"),
         ("URLs and PDFs", "urls and pdfs"),
-        ("max_retry_count", "max retry count"),
+        ("max_retry_count", "max retry count maxretrycount/3"),
+        ("__a__b__ c_ d 1_2", "a b ab/2 c d 1 2"),
+        ("max_count-1", "max count maxcount/2 1 count1/2 maxcount1/3"),
+        ("Ph.D. b.sc. F.75 fmt.Println", "ph d phd/2 b sc bsc/2 f 75 f75/2 fmt println"),
+        ("iPadAir 4kUltraHd", "i pad ipad/2 air ipadair/3 4 k ultra hd kultrahd/3 4kultrahd/4"),
+        ("0.125 1,234.567 1.234.567", "0 125 1 234 1234/2 567 1 234 567 1234567/3"),
+        ("Caf%C3%A9%202024%2Fa %D0%91%D0%B0 %e5%8c%97", "café 2024 a ба 北"),
+        ("n%24 %C3 %F4%BF%BF%BF 5%", "n 24 c 3 c3/2 f 4 f4/2 bf bf bf 5"),
+        ("ok👍🏽Ⓜ️x 1️⃣", "ok 👍 Ⓜ x 1"),
         ("e-mail, O’Brien", "e mail email/2 o brien obrien/2"),
         ("U.S.A. end.Start", "u s a usa/3 end start"),
-        ("d'entre-\n  tien", "d entre tien entretien/2 dentretien/3"),
+        ("d'entre-\n  tien", "d entre dentre/2 tien entretien/2 dentretien/3"),
         ("co\u00adop hy\u00ad\nphen", "coop hy phen hyphen/2"),
         ("1,234.50 4,75 1-2", "1 234 1234/2 50 4 75 1 2"),
         ("C++17 c# F#m notepad++", "c++ 17 c# f m notepad"),
@@ -38,7 +51,7 @@ def spellings(text):
         ("\u1112\u1161\u11ab글", "한 글"),
         ("E\u0301cole STRAẞE İzmir ﬁn", "école strasse izmir fin"),
         ("दिल्ली है", "दिल्ली है"),
-        ("\u0301 🎉 ...", ""),
+        ("\u0301 → ...", ""),
     ],
 )
 def test_tokens(text, expected):
