@@ -8,6 +8,7 @@ import numpy as np
 
 from desktop_search.analysis.languages import LANGUAGES, letter_mask, stop_word_masks
 from desktop_search.loops.invert import PostingLists
+from desktop_search.records.document import Kind
 
 _ENOUGH = 3.0
 """Evidence that settles a file's language: about three stop words that no other language shares."""
@@ -15,13 +16,15 @@ _SECOND_LANGUAGE_SHARE = 0.45
 _CODE_NOISE = 12.0
 """Short names in source code look like every language's stop words."""
 _LETTER_WEIGHT = 0.25
+_SHORTEST_NAME = 3
+"""In code and in folders' names, shorter words such as de and go are seldom words of a language."""
 
 
 def detect_languages(
-    lists: PostingLists, terms: np.ndarray, spellings: list[str], is_code: np.ndarray, assumed: int
+    lists: PostingLists, terms: np.ndarray, spellings: list[str], kinds: np.ndarray, assumed: int
 ) -> np.ndarray:
     """A mask for each row. `spellings` are those of `terms`; `assumed` goes to rows too short to tell."""
-    rows = len(is_code)
+    rows, is_code = len(kinds), kinds == Kind.CODE
     masks = np.fromiter(map(stop_word_masks().get, spellings, repeat(0)), np.uint64, len(terms))
     weights = np.ones(len(terms))
     for index in np.flatnonzero(
@@ -31,6 +34,11 @@ def detect_languages(
         weights[index] = _LETTER_WEIGHT
     telling = np.flatnonzero(masks)
     evidence = _evidence(lists, terms[telling], masks[telling], weights[telling], rows)
+    long = telling[[len(spellings[at].encode()) >= _SHORTEST_NAME for at in telling.tolist()]]
+    # In code, letters of other languages are mostly test data.
+    for judged, used in ((kinds == Kind.FOLDER, long), (is_code, long[weights[long] == 1])):
+        if judged.any():
+            evidence[:, judged] = _evidence(lists, terms[used], masks[used], weights[used], rows)[:, judged]
 
     found = np.zeros(rows, np.uint64)
     for script in {language.script for language in LANGUAGES}:

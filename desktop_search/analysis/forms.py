@@ -6,7 +6,7 @@ the accents and people leave them out.
 
 import re
 from bisect import bisect_left
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cached_property, lru_cache
 from operator import ne
 from typing import Any
@@ -20,7 +20,10 @@ from desktop_search.loops.keys import hash_lines, hash_range
 from desktop_search.loops.layout import STEM_TERM_BITS
 
 RUSSIAN = mask_of(["ru"])
+TURKISH = mask_of(["tr"])
+_TURKISH_POSSESSIVE = re.compile("(?<=[aeiou])s$")
 _RUSSIAN_WORD = re.compile("[а-яё]{2,}")
+_CALENDAR = re.compile("mon|tue|wed|thu|fri|sat|sun|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec")
 STEMMER_VERSION: str = Stemmer.version()
 
 
@@ -73,8 +76,11 @@ class WordForms:
                     stem = plain(stem_word(word))
                     data = stem.encode()
                     found[hash_range(data, 0, len(data), bit)] = 1 << bit
-                    if stem != bare and stem_word(stem) == stem:
+                    if stem != bare and stem_word(stem) == stem and not _is_another_word(stem, bare):
                         found[data + b"\0\0"] = found.get(data + b"\0\0", 0) | 1 << bit
+        if languages & TURKISH and bare.isascii() and len(bare) > 2:
+            for lead in self._turkish_leads(spelling):
+                found[lead] = found.get(lead, 0) | TURKISH
         if languages & RUSSIAN and _RUSSIAN_WORD.fullmatch(spelling):
             # Every form of every dictionary word that this could be, since stems miss людей and шёл.
             for parse in self._morphology.parse(spelling):
@@ -82,6 +88,15 @@ class WordForms:
                     f"{plain(form.word)}\0".encode(): RUSSIAN for form in parse.lexeme if parse.is_known
                 }
         return list(found.items())
+
+    def _turkish_leads(self, spelling: str) -> Iterator[int | bytes]:
+        """The stemmer cuts into a bare noun (fatura to fatur), and leaves the s of faturası."""
+        bit = TURKISH.bit_length() - 1
+        bare, stem = plain(spelling), plain(self._stemmer(bit).stemWord(spelling))
+        for root in (bare,) if stem == bare else (bare, _TURKISH_POSSESSIVE.sub("", stem)):
+            yield f"{root}\0".encode()
+            for data in (root.encode(), f"{root}s".encode())[: 1 + (root[-1:] in "aeiou")]:
+                yield hash_range(data, 0, len(data), bit)
 
     @cached_property
     def _morphology(self) -> Any:
@@ -109,6 +124,11 @@ class WordForms:
             name = LANGUAGES[bit].stemmer
             self._stemmers[bit] = Stemmer.Stemmer(name, 0) if name in self._available else None
         return self._stemmers[bit]
+
+
+def _is_another_word(stem: str, word: str) -> bool:
+    """A date in every message and log says Wed or Mar, and never means wedding or marred."""
+    return bool(_CALENDAR.fullmatch(stem)) and word != f"{stem}s"
 
 
 def _plain_words(words: list[str]) -> list[str]:

@@ -16,7 +16,7 @@ _MOST_REMEMBERED = 1 << 20
 
 
 class Analyzer:
-    """Cuts text into words with the app's scanner, the same way in every release. Call it with a text to get the tokens.
+    """Cuts text into words, the same way in every release. Call it with a text to get the tokens.
 
     `stop_words` is a language, such as "english" or "en", or the words themselves.
     `stemmer` is a Snowball algorithm, such as "english" or "porter".

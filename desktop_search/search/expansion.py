@@ -6,10 +6,11 @@ from functools import cached_property
 
 import numpy as np
 
+from desktop_search.analysis.clitics import prefixed_forms
 from desktop_search.analysis.folding import key_prefix, plain, spelling_of
 from desktop_search.analysis.forms import WordForms
 from desktop_search.analysis.languages import LANGUAGES
-from desktop_search.loops.layout import UNJOINED, Field, Grade
+from desktop_search.loops.layout import ANY_LANGUAGE, UNJOINED, Field, Grade
 from desktop_search.search.matchers import Term
 from desktop_search.segments.terms import Keys, list_sizes
 from desktop_search.store.terms import Rule, TermReader
@@ -27,7 +28,7 @@ class Expander:
     def __init__(self, reader: TermReader, forms: WordForms) -> None:
         self.reader = reader
         self._forms = forms
-        self._synonyms_by_stem: tuple[object, dict[int | bytes, list[str]]] = (None, {})
+        self._synonyms_by_stem: tuple[object, dict[int | bytes, list[tuple[str, int]]]] = (None, {})
 
     @cached_property
     def languages(self) -> int:
@@ -69,11 +70,17 @@ class Expander:
                 )
                 rules.append(Rule(key_prefix(other), Grade.LOOSE))
         rules += self._inflections(spelling, Grade.FORM)
-        for synonym in synonyms.get(bare) or self._synonyms_of_other_forms(spelling, synonyms):
+        if not spelling.isascii():
+            rules += [Rule(f"{form}\0".encode(), Grade.FORM, mask) for form, mask in prefixed_forms(spelling)]
+        listed = [(synonym, ANY_LANGUAGE) for synonym in synonyms.get(bare, ())]
+        for synonym, mask in listed or self._synonyms_of_other_forms(spelling, synonyms):
             if synonym.isalpha() and synonym.islower():
-                rules += [
+                forms = [
                     Rule(f"{plain(synonym)}\0".encode(), Grade.LOOSE),
                     *self._inflections(synonym, Grade.LOOSE),
+                ]
+                rules += [
+                    rule._replace(languages=rule.languages & mask) for rule in forms if rule.languages & mask
                 ]
         return rules
 
@@ -106,23 +113,23 @@ class Expander:
     def commonest_spelling(self, bare: str) -> str:
         return next((word for _, word in self.spellings(f"{bare}\0".encode(), 16)), bare)
 
-    def _synonyms_of_other_forms(self, spelling: str, synonyms: Mapping[str, list[str]]) -> list[str]:
-        """If the list has invoice, it holds for invoices."""
+    def _synonyms_of_other_forms(
+        self, spelling: str, synonyms: Mapping[str, list[str]]
+    ) -> list[tuple[str, int]]:
+        """If the list has invoice, it holds for invoices, in the languages where those are one word."""
         if not synonyms:
             return []
-        languages = self.common_languages
         if synonyms is not self._synonyms_by_stem[0]:
-            by_stem = {
-                lead: others
-                for word, others in synonyms.items()
-                for lead, _ in self._forms.leads(word, languages)
-            }
+            by_stem: dict[int | bytes, list[tuple[str, int]]] = {}
+            for word, others in synonyms.items():
+                for lead, mask in self._forms.leads(word, self.languages):
+                    by_stem.setdefault(lead, []).extend((other, mask) for other in others)
             self._synonyms_by_stem = (synonyms, by_stem)
-        return [
-            other
-            for lead, _ in self._forms.leads(spelling, languages)
-            for other in self._synonyms_by_stem[1].get(lead, ())
-        ]
+        found: dict[str, int] = {}
+        for lead, mask in self._forms.leads(spelling, self.languages):
+            for other, other_mask in self._synonyms_by_stem[1].get(lead, ()):
+                found[other] = found.get(other, 0) | mask & other_mask
+        return list(found.items())
 
     def _inflections(self, spelling: str, grade: Grade) -> list[Rule]:
         if not spelling.isalpha() and spelling.isascii():

@@ -152,7 +152,7 @@ class SegmentBuilder:
         words, lines = alphabetic_spellings(dictionary.data.data, dictionary.starts.data)
         spellings = lines.decode().split("\n")[:-1]
         languages = columns["languages"] = detect_languages(
-            lists, words, spellings, columns["kind"] == Kind.CODE, self._assumed_languages
+            lists, words, spellings, columns["kind"], self._assumed_languages
         )
         term_languages = np.bitwise_or.reduceat(languages[lists.rows], lists.starts[:-1].astype(np.intp))
         sections["stems"] = WordForms().table(words, spellings, term_languages[words])

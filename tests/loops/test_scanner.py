@@ -9,9 +9,8 @@ from desktop_search.loops.layout import PADDING, TAG_BASE
 from desktop_search.segments.blocks import block_ranges
 from desktop_search.segments.terms import fold_keys
 
-ESCAPES = st.lists(st.sampled_from("%D0%91 %d0%b0 %E5%8C%97 %CC%81 %20 %C3 % a B 1 - _ .".split())).map(
-    "".join
-)
+PIECES = ["%D0%91", "%d0%b0", "%E5%8C%97", "%CC%81", "%20", "%C3", *"%aB1-_."]
+ESCAPES = st.lists(st.sampled_from(PIECES)).map("".join)
 TRICKY = (
     ESCAPES
     | st.text("aAbBxZs019 \n.-,'’_&+#é\u0301ßİ\u00adЯяйガ北ก\u0e49ﬁ２🎉\u00a0\f", max_size=60)
