@@ -9,6 +9,7 @@ import numpy as np
 from desktop_search.analysis.clitics import prefixed_forms
 from desktop_search.analysis.folding import key_prefix, plain, spelling_of
 from desktop_search.analysis.forms import WordForms
+from desktop_search.analysis.han import other_forms
 from desktop_search.analysis.languages import LANGUAGES
 from desktop_search.loops.layout import ANY_LANGUAGE, UNJOINED, Field, Grade
 from desktop_search.search.matchers import Term
@@ -56,7 +57,11 @@ class Expander:
         bare = plain(spelling)
         if bare != spelling:
             return self.as_written(spelling)
-        return [Rule(f"{bare}\0\0".encode()), Rule(f"{bare}\0".encode(), Grade.LOOSE)]
+        return [
+            Rule(f"{bare}\0\0".encode()),
+            Rule(f"{bare}\0".encode(), Grade.LOOSE),
+            *_in_other_scripts(bare),
+        ]
 
     def any_form(self, spelling: str, synonyms: Mapping[str, list[str]]) -> list[Rule]:
         bare = plain(spelling)
@@ -71,6 +76,7 @@ class Expander:
                 rules.append(Rule(key_prefix(other), Grade.LOOSE))
         rules += self._inflections(spelling, Grade.FORM)
         if not spelling.isascii():
+            rules += _in_other_scripts(bare)
             rules += [Rule(f"{form}\0".encode(), Grade.FORM, mask) for form, mask in prefixed_forms(spelling)]
         listed = [(synonym, ANY_LANGUAGE) for synonym in synonyms.get(bare, ())]
         for synonym, mask in listed or self._synonyms_of_other_forms(spelling, synonyms):
@@ -135,3 +141,7 @@ class Expander:
         if not spelling.isalpha() and spelling.isascii():
             return []
         return [Rule(lead, grade, mask) for lead, mask in self._forms.leads(spelling, self.languages)]
+
+
+def _in_other_scripts(character: str) -> list[Rule]:
+    return [Rule(key_prefix(other), Grade.FORM) for other in other_forms(character)]
