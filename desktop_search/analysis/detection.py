@@ -34,20 +34,20 @@ def detect_languages(
         weights[index] = _LETTER_WEIGHT
     telling = np.flatnonzero(masks)
     evidence = _evidence(lists, terms[telling], masks[telling], weights[telling], rows)
+    trusted = evidence.copy()
     long = telling[[len(spellings[at].encode()) >= _SHORTEST_NAME for at in telling.tolist()]]
     # In code, letters of other languages are mostly test data.
     for judged, used in ((kinds == Kind.FOLDER, long), (is_code, long[weights[long] == 1])):
         if judged.any():
-            evidence[:, judged] = _evidence(lists, terms[used], masks[used], weights[used], rows)[:, judged]
+            trusted[:, judged] = _evidence(lists, terms[used], masks[used], weights[used], rows)[:, judged]
 
     found = np.zeros(rows, np.uint64)
     for script in {language.script for language in LANGUAGES}:
         bits = [bit for bit, language in enumerate(LANGUAGES) if language.script == script]
-        votes = evidence[bits]
-        best = votes.max(axis=0)
+        votes, best = trusted[bits], evidence[bits].max(axis=0)
         leading = (votes > _CODE_NOISE * is_code) & (votes >= _SECOND_LANGUAGE_SHARE * best)
         is_assumed = np.array([[bit == bits[0] or bool(assumed >> bit & 1)] for bit in bits])
-        chosen = leading | (is_assumed & ((best < _ENOUGH) | is_code))
+        chosen = leading | (is_assumed & ((best < _ENOUGH) | is_code | ~leading.any(axis=0)))
         found |= np.array([1 << bit for bit in bits], np.uint64) @ chosen.astype(np.uint64)
     return found
 
