@@ -2,6 +2,7 @@
 
 import re
 
+from desktop_search.analysis.characters import EMOJI
 from desktop_search.errors import QueryError
 from desktop_search.query.filters import FILTER_NAMES, could_become_valid, parse_filter
 from desktop_search.query.foreign import ALIASES, HINTS, NEAR_HINT
@@ -41,7 +42,7 @@ _NEGATION = re.compile(rf"-(?=[\w(*{_QUOTES}])")
 _OPERATOR = re.compile(rf"(AND|OR|NOT)(?=\s+[^\s)]|[({_QUOTES}])")
 _QUESTION_MARK = re.compile(r"[\w*]+(?:\?+[\w*]+)+")
 _FUZZY = re.compile(r"([^\W_]+)~[0-2]?")
-_HAS_WORD = re.compile(r"[^\W_]")
+_HAS_WORD = re.compile(rf"[^\W_]|{EMOJI.pattern}")
 
 
 def parse(text: str, as_you_type: bool = False) -> Query:
