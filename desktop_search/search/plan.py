@@ -137,7 +137,7 @@ class Planner:
                 matchers += [self._note(words, plan, weight=_SYNONYM_WEIGHT) for words in synonyms]
                 plan.clauses.append(Clause(node, AnyOf([matcher for matcher in matchers if matcher])))
             elif stops[index] and isinstance(node, tree.Word):
-                self._add_stop_word(node, plan, languages)
+                self._add_stop_word(node, plan, languages, ways)
             elif matcher := self._matcher(node, plan, languages):
                 plan.clauses.append(Clause(node, AnyOf([matcher, *ways]) if ways else matcher))
             index += count
@@ -174,15 +174,14 @@ class Planner:
                 return count, found
         return 1, []
 
-    def _add_stop_word(self, node: tree.Word, plan: Plan, languages: int) -> None:
+    def _add_stop_word(self, node: tree.Word, plan: Plan, languages: int, ways: list[Matcher]) -> None:
         """Files in other languages must have it, unless it is a stop word of the user's own."""
         if not languages & self._own_languages:
             is_scored = not languages & self._expander.common_languages
             if matcher := self._matcher(node, plan if is_scored else Plan(plan.query), 0):
                 is_excused = self._snapshot.column("languages") & np.uint64(languages) != 0
-                plan.clauses.append(
-                    Clause(node, AnyOf([Mask(is_excused), matcher]) if is_excused.any() else matcher)
-                )
+                others = [*ways, Mask(is_excused)] if is_excused.any() else ways
+                plan.clauses.append(Clause(node, AnyOf([*others, matcher]) if others else matcher))
             if is_scored:
                 return
         if node.is_prefix:  # "the" may be on its way to "thermostat"
