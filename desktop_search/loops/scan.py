@@ -30,6 +30,8 @@ DOT = cython.declare(i64, Character.DOT)
 CONNECTOR = cython.declare(i64, Character.CONNECTOR)
 LINE_END_HYPHEN = cython.declare(i64, 2)
 LONGEST_JOIN = cython.declare(i64, 64)
+LONGEST_NAME = cython.declare(i64, 28)
+"""Generated code has millions of longer names with underscores, and nobody types one run together."""
 PERCENT = cython.declare(i64, 0x25)
 
 
@@ -229,7 +231,11 @@ class Scanner:
     @cython.exceptval(check=False)
     def _emit_joined(self, start: i64, end: i64, first_word: i64) -> i64:
         width: i64 = self._words - first_word
+        at: i64
         if 1 < width <= 15 and end - start <= LONGEST_JOIN:
+            for at in range(start, end if end - start > LONGEST_NAME else start):
+                if self._text[at] == 0x5F:
+                    return 0
             self._emit(start, end, width)
         return 0
 

@@ -51,7 +51,7 @@ def parse(text: str, as_you_type: bool = False) -> Query:
         raise QueryError(f"The query has {len(text):,} characters, and the limit is {MAX_QUERY_LENGTH:,}.")
     parser = _Parser(text, as_you_type)
     clauses = parser.sequence(None)
-    return Query(text, clauses, parser.notices, parser.has_bad_filter, parser.is_pasted)
+    return Query(text, clauses, parser.notices, parser.has_bad_filter, as_you_type, parser.is_pasted)
 
 
 def parse_plain(text: str) -> Query:

@@ -134,6 +134,7 @@ class Query:
     """All must hold."""
     notices: list[str] = field(default_factory=list)
     has_bad_filter: bool = False
+    is_being_typed: bool = False
     is_pasted: bool = False
     """Whether it is a passage of text, in which no word stands for a kind or a date."""
 

@@ -35,6 +35,8 @@ _EVEN_GROUPS = re.compile(r"\w{4}(?:\.\w{4}){2,}")
 _SHORT_CODE = re.compile(r"[a-z][a-z\d]{1,3}")
 _LONG_WORD = re.compile(r"[a-z]{5}")
 _HEXADECIMAL = re.compile(r"(?:0x)?([0-9a-f]{8,})")
+_SHORTEST_UNFINISHED = 5
+"""Too many runs of words begin as a shorter code does."""
 _CODE_LENGTHS = range(5, 41)
 _EDGES = re.compile(r"^[^\w+]+|[\W_]+$")
 
@@ -100,8 +102,6 @@ class Code:
     is_prefix: bool = False
 
     def is_written_as(self, before: str, text: str, after: str) -> bool:
-        if len(self.characters) not in _CODE_LENGTHS and len(text.split()) > 1:
-            return False  # B12 is not in "plan B 12"
         if not _is_grouped(text):
             return False
         # In 1.25 50 and in 12 55.75, the digits belong to two numbers.
@@ -147,9 +147,10 @@ def read_values(text: str, is_prefix: bool = False, is_exact: bool = False) -> l
         is_unfinished = is_prefix and bool(amount.fraction)
         values.append(Amount(amount.whole, amount.fraction, is_exact or is_version, is_unfinished))
     if _is_grouped(text.lstrip("+(")) and (characters := _characters(text)).isascii():
-        if _is_code(characters) and (len(characters) in _CODE_LENGTHS or " " not in text):
+        if _is_code(characters) and len(characters) in _CODE_LENGTHS:
             hexadecimal = _HEXADECIMAL.fullmatch(characters)
-            values.append(Code(hexadecimal[1] if hexadecimal else characters, is_prefix))
+            code = hexadecimal[1] if hexadecimal else characters
+            values.append(Code(code, is_prefix and len(code.lstrip("0")) >= _SHORTEST_UNFINISHED))
         if phone := _INTERNATIONAL.fullmatch("+" * text.startswith("+") + characters):
             values.append(Phone(phone[1], phone[2]))
         elif not is_exact and not days and (phone := _NATIONAL.fullmatch(characters)):

@@ -18,20 +18,19 @@ _FEWEST_PASTED_WORDS = 3
 _MOST_CHECKED = 20
 
 
-def inside_longer_words(plan: Plan, has_hits: bool) -> Query | None:
+def inside_longer_words(plan: Plan, has_hits: bool, is_corrected: bool) -> Query | None:
     """The query in which the rarest words may stand inside longer ones, and a filter be unfinished."""
     nodes = plan.query.clauses
-    is_typing = any(isinstance(node, Word) and node.is_prefix for node in nodes)
     words = sorted(
-        (
-            (clause.matcher.census.documents, index)
-            for clause in plan.clauses
-            for index, node in enumerate(nodes)
-            if clause.node is node and isinstance(clause.matcher, Placed) and _may_be_inside(node)
-        )
-        if not (plan.query.is_pasted or (has_hits and is_typing))
-        else ()
+        (clause.matcher.census.documents, index)
+        for clause in ([] if plan.query.is_pasted else plan.clauses)
+        for index, node in enumerate(nodes)
+        if clause.node is node and isinstance(clause.matcher, Placed) and _may_be_inside(node)
     )
+    if (
+        plan.query.is_being_typed
+    ):  # a keystroke can afford the pass only for a word that nothing else explains
+        words = [entry for entry in words if not entry[0] and not is_corrected][:1]
     loosened = nodes if has_hits else list(map(_with_prefix, nodes))
     for _, index in words[:_MOST_INSIDE]:
         word = nodes[index]

@@ -144,6 +144,11 @@ class Term(Placed):
     def narrowed(self, fields: int) -> "Term":
         return self._keeping(fields >> ((self._marks & 127) - TAG_BASE >> 4) & 1 == 1)
 
+    def without_long_completions(self) -> "Term":
+        """Less the completions that join three parts or more."""
+        marks = self._marks
+        return self._keeping((marks & 15 < 3) | (marks & int(Grade.TYPED | Grade.FORM) != 0))
+
     def by_grade(self) -> tuple[Placed, Placed | None]:
         is_typed = self._marks & int(Grade.TYPED) != 0
         return (self, None) if is_typed.all() else (self._keeping(is_typed), self._keeping(~is_typed))

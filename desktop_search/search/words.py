@@ -17,6 +17,8 @@ from desktop_search.search.matchers import Alternatives, Edge, Lattice, Near, Pl
 from desktop_search.search.values import ValueFinder
 from desktop_search.store.terms import Rule
 
+_SHORT_PREFIX = range(2, 4)
+"""So few letters nearly always lie in a long name's first part, which is a word of its own."""
 _PART_WEIGHT = 0.75
 _JOINED_WEIGHT = 0.5
 """At full weight, a word with a hyphen in it would count three times."""
@@ -57,14 +59,31 @@ class WordBuilder:
         self._synonyms = synonyms
         self._terms: dict[tuple[object, ...], Term] = {}
         self._is_verbatim = is_verbatim
+        self._words: dict[tuple[object, ...], Words | None] = {}
         self._earlier_terms: dict[tuple[object, ...], Term] = {}
+        self._earlier_words: dict[tuple[object, ...], Words | None] = {}
 
     def follow(self, earlier: "WordBuilder") -> None:
         """Takes over what it can of the last query's work, since a keystroke changes only one word."""
-        if earlier._synonyms is self._synonyms and not earlier._is_verbatim:
-            self._earlier_terms = earlier._terms
+        if earlier._synonyms is self._synonyms and not (earlier._is_verbatim or self._is_verbatim):
+            self._earlier_terms, self._earlier_words = earlier._terms, earlier._words
 
     def word(self, text: str, fields: int, is_prefix: bool) -> Words | None:
+        return self._once(self._word, text, fields, is_prefix)
+
+    def value(self, text: str, fields: int, is_prefix: bool) -> Words | None:
+        """For several words that are one date, amount, phone number or code."""
+        return self._once(self._value, text, fields, is_prefix)
+
+    def _once(
+        self, build: Callable[[str, int, bool], Words | None], text: str, fields: int, is_prefix: bool
+    ) -> Words | None:
+        key = (build.__name__, text, fields, is_prefix)
+        words = self._words.get(key) or self._earlier_words.get(key) or build(text, fields, is_prefix)
+        self._words[key] = words
+        return words
+
+    def _word(self, text: str, fields: int, is_prefix: bool) -> Words | None:
         if text.isascii() and text.isalpha() and (text.islower() or text.istitle() or text.isupper()):
             return self._single(text[:MAX_TERM_BYTES].lower(), fields, is_prefix)
         if not (compound := self._cut(text)):
@@ -77,8 +96,7 @@ class WordBuilder:
             self._add_other_spellings(words, text, fields, is_prefix)
         return words
 
-    def value(self, text: str, fields: int, is_prefix: bool) -> Words | None:
-        """For several words that are one date, amount, phone number or code."""
+    def _value(self, text: str, fields: int, is_prefix: bool) -> Words | None:
         if self._is_verbatim or not (found := self._values.find(read_values(text, is_prefix), fields)):
             return None
         matcher = Alternatives(self._reader, [found])
@@ -143,6 +161,8 @@ class WordBuilder:
                 if len(spelling) == 1:  # a joined word starts with the same letter as its first part
                     fields = fields & ~REPEATING_FIELDS | UNJOINED
             term = self._expander.term(rules, fields)
+            if is_prefix and len(spelling) in _SHORT_PREFIX:
+                term = term.without_long_completions()
         self._terms[key] = term
         return term
 
