@@ -14,11 +14,13 @@ from desktop_search.search.snippets import Snippets
 _SHORTEST_INSIDE = 4
 _MOST_INSIDE = 2
 """Each word costs a pass over the dictionary."""
+_QUICK_DICTIONARY = 50_000
+"""Past so many terms, the pass costs more than the search, and is made only if nothing matches in full."""
 _FEWEST_PASTED_WORDS = 3
 _MOST_CHECKED = 20
 
 
-def inside_longer_words(plan: Plan, has_hits: bool, is_corrected: bool) -> Query | None:
+def inside_longer_words(plan: Plan, has_hits: bool, is_corrected: bool, term_count: int) -> Query | None:
     """The query in which the rarest words may stand inside longer ones, and a filter be unfinished."""
     nodes = plan.query.clauses
     words = sorted(
@@ -27,9 +29,10 @@ def inside_longer_words(plan: Plan, has_hits: bool, is_corrected: bool) -> Query
         for index, node in enumerate(nodes)
         if clause.node is node and isinstance(clause.matcher, Placed) and _may_be_inside(node)
     )
-    if (
-        plan.query.is_being_typed
-    ):  # a keystroke can afford the pass only for a word that nothing else explains
+    if has_hits and term_count > _QUICK_DICTIONARY:
+        words = []
+    elif plan.query.is_being_typed:
+        # A keystroke can afford the pass only for a word that nothing else explains.
         words = [entry for entry in words if not entry[0] and not is_corrected][:1]
     loosened = nodes if has_hits else list(map(_with_prefix, nodes))
     for _, index in words[:_MOST_INSIDE]:

@@ -106,7 +106,8 @@ class Searcher:
             unlisted &= ~spelling.mask
             if any(clause.may_be_missing and not clause.matcher.bound().any() for clause in plan.clauses):
                 plan = mended_plan  # a word that no file has cannot help to rank the rest
-        if loosened := inside_longer_words(full.plan, full.size > 0, mended is not None):
+        term_count = sum(map(len, self._reader.dictionaries))
+        if loosened := inside_longer_words(full.plan, full.size > 0, mended is not None, term_count):
             inside_plan = planner.plan(loosened)
             yield (inside := Tier.of(Match.INSIDE, inside_plan, self._meeting(inside_plan.clauses, unlisted)))
             unlisted &= ~inside.mask
