@@ -6,14 +6,10 @@ from itertools import pairwise
 
 import numpy as np
 
-from desktop_search.analysis.tokens import encode
 from desktop_search.loops.layout import (
     POSITION_MASK,
     TEXT_POSITIONS,
     ZONE_POSITIONS,
-    Field,
-    Zone,
-    field_position,
 )
 from desktop_search.loops.scan import Scanner
 from desktop_search.store.snapshot import Snapshot
@@ -31,7 +27,6 @@ class Surroundings:
     """For one snapshot, and one thread at a time."""
 
     def __init__(self, snapshot: Snapshot, scanner: Scanner) -> None:
-        self._snapshot = snapshot
         self._scanner = scanner
         self._text = TextReader(snapshot)
 
@@ -75,22 +70,13 @@ class Surroundings:
                     texts = (self._text.read(blocks[later]) for later in range(number, len(blocks)))
                 else:
                     base = position - position % ZONE_POSITIONS
-                    limit, texts = base + ZONE_POSITIONS, (text for text in [self._label(document, base)])
+                    limit, texts = (
+                        base + ZONE_POSITIONS,
+                        (text for text in [self._text.label_at(document, base)]),
+                    )
                 high = low + int(firsts[low:end].searchsorted(limit))
                 yield low, high, base, texts
                 low = high
-
-    def _label(self, document: int, first_position: int) -> bytes:
-        """Empty for the fields that only repeat words of the text."""
-        details = self._snapshot.describe(document)[1]
-        labels = {
-            field_position(Field.NAME): details.member.rpartition("/")[2] or details.name,
-            field_position(Field.TITLE): details.title,
-            Zone.AUTHOR.first_position: details.author,
-            Zone.RECIPIENTS.first_position: details.recipients,
-            Zone.TAGS.first_position: details.tags,
-        }
-        return encode(labels.get(first_position, ""))
 
     def _words(self, texts: Iterator[bytes], count: int) -> tuple[bytes, np.ndarray, np.ndarray]:
         """As many of the texts as hold `count` words, joined, and the bytes where words start and end."""

@@ -1,6 +1,5 @@
 """Keeps the places of a phrase at which the stored text has the phrase's symbols too."""
 
-import os
 import re
 from functools import partial
 from itertools import groupby
@@ -12,9 +11,6 @@ from desktop_search.loops.layout import (
     POSITION_MASK,
     TEXT_POSITIONS,
     ZONE_POSITIONS,
-    Field,
-    Zone,
-    field_position,
 )
 from desktop_search.loops.scan import Scanner
 from desktop_search.query.symbols import gap_patterns, may_have_symbols, normal
@@ -30,7 +26,7 @@ class Symbols:
     """For one snapshot, and one thread at a time."""
 
     def __init__(self, reader: TermReader, text: TextReader, scanner: Scanner) -> None:
-        self._snapshot = reader.snapshot
+        self._label_at = text.label_at
         self._text = StoredText(reader, text, scanner)
 
     def required(self, phrase: str, words: Placed) -> Placed:
@@ -48,25 +44,15 @@ class Symbols:
     def _with_symbols(self, patterns: _Patterns, count: int, spans: np.ndarray) -> np.ndarray:
         kept = []
         for (document, base), group in groupby(spans.tolist(), _field_of):
-            gaps = self._text.gaps_in(self._label(document, base)) if base else self._text.gaps_of(document)
+            gaps = (
+                self._text.gaps_in(self._label_at(document, base)) if base else self._text.gaps_of(document)
+            )
             kept += [
                 span
                 for span in group
                 if _fits(patterns, count, gaps, (span >> 12 & POSITION_MASK) - base, span & 4095)
             ]
         return np.array(kept, np.uint64)
-
-    def _label(self, document: int, first_position: int) -> bytes:
-        """What was indexed from a position on, other than the text."""
-        path, details = self._snapshot.describe(document)
-        labels = {
-            field_position(Field.NAME): details.member.rpartition("/")[2] or os.path.basename(path),
-            field_position(Field.TITLE): details.title,
-            Zone.AUTHOR.first_position: details.author,
-            Zone.RECIPIENTS.first_position: details.recipients,
-            Zone.TAGS.first_position: details.tags,
-        }
-        return encode(labels.get(first_position, ""))
 
 
 def _field_of(span: int) -> tuple[int, int]:

@@ -8,8 +8,7 @@ from desktop_search.analysis.characters import is_unspaced
 from desktop_search.analysis.compounds import Compound
 from desktop_search.analysis.folding import written
 from desktop_search.analysis.tokens import encode, tokenize
-from desktop_search.errors import QueryError
-from desktop_search.loops.layout import MAX_LABEL, MAX_TERM_BYTES, UNJOINED
+from desktop_search.loops.layout import MAX_TERM_BYTES, UNJOINED
 from desktop_search.loops.scan import Scanner
 from desktop_search.query.values import ends_no_larger_amount, has_digit, may_end_a_larger_amount, read_values
 from desktop_search.search.expansion import REPEATING_FIELDS, Expander
@@ -114,8 +113,6 @@ class WordBuilder:
             for number, chunk in enumerate(chunks, 1)
             if (words := self.phrase(chunk, fields, is_prefix and number == len(chunks)))
         ]
-        if len(found) > MAX_LABEL:
-            raise QueryError(f"A phrase with ~ can have {MAX_LABEL} words, and this one has {len(found)}.")
         if not found:
             return None
         matcher = Near(self._reader, [words.matcher for words in found], slack)

@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 import zstandard
 
+from desktop_search.analysis.tokens import encode
+from desktop_search.loops.layout import Field, Zone, field_position
 from desktop_search.records.document import Document, Kind, LineBox, Unit
 from desktop_search.segments.schema import Role
 from desktop_search.segments.segment import Segment
@@ -55,6 +57,18 @@ class TextReader:
             if (number := bisect_right(segment.view("block_positions"), position, first, end)) > first:
                 return Block(segment, number - 1)
         raise LookupError(position)
+
+    def label_at(self, document: int, first_position: int) -> bytes:
+        """The field or zone that starts at a position. Empty for those that only repeat words of the text."""
+        details = self._snapshot.describe(document)[1]
+        labels = {
+            field_position(Field.NAME): details.member.rpartition("/")[2] or details.name,
+            field_position(Field.TITLE): details.title,
+            Zone.AUTHOR.first_position: details.author,
+            Zone.RECIPIENTS.first_position: details.recipients,
+            Zone.TAGS.first_position: details.tags,
+        }
+        return encode(labels.get(first_position, ""))
 
     def boxes(self, document: int) -> list[LineBox]:
         segment, row = self._snapshot.locate(document)
