@@ -1,4 +1,4 @@
-"""Telling apart the formats that share a container, by the names inside it."""
+"""Telling apart the formats that are zip files, by the names inside it."""
 
 from desktop_search.readers.problems import ReadError
 from desktop_search.readers.source import Source
@@ -25,20 +25,3 @@ def format_of_zip(source: Source) -> str:
     if "content.xml" in names and not names.isdisjoint(("mimetype", "meta-inf/manifest.xml")):
         return "opendocument"
     return "zip"
-
-
-def format_of_compound(source: Source) -> str:
-    """For Microsoft's compound files, which also wrap every encrypted docx, xlsx and pptx."""
-    import olefile
-
-    with olefile.OleFileIO(source.rewound()) as compound:
-        names = {entry.name.lower() for entry in compound.root.kids}
-    if "encryptedpackage" in names or "\tdrmcontent" in names:
-        raise ReadError(Code.NEEDS_PASSWORD)
-    if "worddocument" in names:
-        return "doc"
-    if "powerpoint document" in names:
-        return "ppt"
-    if "workbook" in names or "book" in names:
-        return "xls"
-    return "msg" if any(name.startswith("__substg1.0_") for name in names) else "opaque"

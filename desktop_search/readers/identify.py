@@ -2,6 +2,7 @@
 
 import re
 
+from desktop_search.readers import mail_signatures
 from desktop_search.readers.decoding import signed_codec
 from desktop_search.readers.kinds import ICON_EXTENSIONS, KIND_BY_EXTENSION, extension_of
 from desktop_search.readers.source import Source
@@ -45,12 +46,6 @@ _HTML = re.compile(
     re.I | re.S,
 )
 _NOTEBOOK = re.compile(rb'\s*\{\s*"(?:cells|metadata|nbformat|worksheets)".*"(?:cell_type|nbformat)"', re.S)
-_ENVELOPE = re.compile(rb"From \S+ +\w{3} \w{3} +\d+ \d+:\d\d|From [^\n]*\d:\d\d[^\n]*\n[!-9;-~]+: ")
-_HEADER_BLOCK = re.compile(rb"(?:[!-9;-~]+:[^\n]*\n(?:[ \t][^\n]*\n)*)+")
-_TRANSPORT_HEADER = re.compile(
-    rb"^(?:received|return-path|delivered-to|message-id|mime-version):", re.I | re.M
-)
-_LETTER_HEADER = re.compile(rb"^(?:from|to|subject|date):", re.I | re.M)
 
 
 def identify(source: Source, head: bytes) -> str:
@@ -58,10 +53,11 @@ def identify(source: Source, head: bytes) -> str:
     format_name = identify_head(source.name, head)
     if format_name not in ("zip", "compound"):
         return format_name
-    from desktop_search.readers import containers
+    from desktop_search.readers.containers import format_of_zip
+    from desktop_search.readers.office.identify import format_of_compound
 
     source.on_progress()
-    return containers.format_of_zip(source) if format_name == "zip" else containers.format_of_compound(source)
+    return format_of_zip(source) if format_name == "zip" else format_of_compound(source)
 
 
 def identify_head(name: str, head: bytes) -> str:
@@ -77,6 +73,8 @@ def identify_head(name: str, head: bytes) -> str:
     if _container(head, kind):
         return "media"
     if not _is_text(head, kind):
+        if mail_format := mail_signatures.format_of_binary(head):
+            return mail_format
         return "image" if kind is Kind.IMAGE else "opaque"
     if extension == "ipynb" or (head.startswith(b"{") and _NOTEBOOK.match(head)):
         return "notebook" if head else "text"
@@ -124,24 +122,10 @@ def _is_text(head: bytes, kind: Kind | None) -> bool:
 
 def _format_of_text(head: bytes, extension: str, kind: Kind | None) -> str:
     head = head.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe")
-    if _ENVELOPE.match(head) or (extension in ("mbox", "mbx") and head.startswith(b"From ")):
-        return "mail" if extension == "eml" else "mbox"
-    if extension in ("eml", "emlx") or _is_mail(head, kind):
-        return "mail"
+    if mail_format := mail_signatures.format_of_text(head, extension, kind):
+        return mail_format
     if head.startswith(b"<?xml") and b"<office:document " in head:
         return "opendocument"
     if kind is Kind.WEB or (extension not in ("md", "markdown") and _HTML.match(head)):
         return "html"
     return "html" if extension == "svg" else "text"  # An HTML parser finds a drawing's labels too.
-
-
-def _is_mail(head: bytes, kind: Kind | None) -> bool:
-    block = _HEADER_BLOCK.match(head)
-    if not block:
-        return False
-    if kind is Kind.EMAIL or block[0].lower().startswith(b"content-type: multipart/"):
-        return True
-    transport = len(_TRANSPORT_HEADER.findall(block[0]))
-    letter = len(_LETTER_HEADER.findall(block[0]))
-    # A note may well begin with From and Subject. Without an extension, as in a Maildir, it is a message.
-    return (transport > 0 and transport + letter > 1) or (kind is None and letter > 2)

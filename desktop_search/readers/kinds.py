@@ -13,11 +13,11 @@ _EXTENSIONS = (
         "lisp lua m mjs mk ml mm ndjson nix patch php pl pm properties proto ps1 pxd py pyi pyx r rb rs s "
         "sass scala scss sh sql svelte swift tcl tf toml ts tsx vb vim vue xml xsd xsl xslt yaml yml zig zsh",
     ),
-    (Kind.DOCUMENT, "doc docm docx dot dotm dotx fodt odt ott rtf"),
+    (Kind.DOCUMENT, "doc docm docx dot dotm dotx fodt odt ott pub rtf"),
     (Kind.PDF, "pdf"),
     (Kind.SPREADSHEET, "csv fods ods ots tsv xls xlsb xlsm xlsx xlt xltm xltx"),
     (Kind.PRESENTATION, "fodp odg odp otp pot potm potx pps ppsm ppsx ppt pptm pptx"),
-    (Kind.EMAIL, "eml emlx mbox mbx msg"),
+    (Kind.EMAIL, "eml emlx mbox mbx msg ost pst tnef"),
     (Kind.WEB, "htm html mht mhtml shtml xht xhtml"),
     (Kind.BOOK, "azw3 djvu epub mobi"),
     (Kind.ARCHIVE, "7z bz2 gz rar tar tbz tbz2 tgz txz xz zip zst"),

@@ -13,6 +13,7 @@ class Category(StrEnum):
     DAMAGED = "damaged"
     TOO_LARGE = "too large"
     UNREADABLE = "unreadable"
+    UNSUPPORTED = "unsupported"
     NO_TEXT = "no text"
     TIMEOUT = "timeout"
     CLOUD_ONLY = "cloud only"
@@ -47,6 +48,7 @@ class Code(StrEnum):
     LIBRARY_MISSING = auto()
     UNKNOWN_COMPRESSION = auto()
     OLD_POWERPOINT = auto()
+    UNSUPPORTED_FORMAT = auto()
     NO_TEXT_LAYER = auto()
     FEW_TEXT_PAGES = auto()
     NOTHING_RECOGNISED = auto()
@@ -92,6 +94,7 @@ _DETAILS = {
         Code.UNKNOWN_COMPRESSION: "packed by an unsupported method",
         Code.OLD_POWERPOINT: "older than PowerPoint 97",
     },
+    Category.UNSUPPORTED: {Code.UNSUPPORTED_FORMAT: "{} cannot be read"},
     Category.NO_TEXT: {
         Code.NO_TEXT_LAYER: "its pages have no text layer",
         Code.FEW_TEXT_PAGES: "{} of {} pages have no text layer",
@@ -113,6 +116,7 @@ _ADVICE = {
     Category.ENCRYPTED: "save a copy without the password to search its text",
     Category.CLOUD_ONLY: "download it to search its text",
     Category.NO_TEXT: "turn on OCR (`desktop-search config ocr on`) to read scans",
+    Category.UNSUPPORTED: "save or export it in another format to search its text",
     Category.UNREADABLE: "check that you can open it",
     Category.SECRET: "include it with a ! pattern in the exclusions to search all of it",
 }

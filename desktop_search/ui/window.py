@@ -15,6 +15,7 @@ from desktop_search.settings.actions import ACTIONS, Action, Group
 from desktop_search.settings.values import Settings
 from desktop_search.ui.choosers import choose_folder
 from desktop_search.ui.finding.commands import SearchCommands
+from desktop_search.ui.finding.list_commands import handle_list_actions
 from desktop_search.ui.finding.page import SearchPage
 from desktop_search.ui.footer import Footer
 from desktop_search.ui.hotkey.hotkey import Hotkey
@@ -28,6 +29,7 @@ from desktop_search.ui.pages.settings import SettingsPage
 from desktop_search.ui.pages.welcome import WelcomePage
 from desktop_search.ui.pages.why import WhyPage
 from desktop_search.ui.picker import Choice, Picker
+from desktop_search.ui.preview.commands import handle_preview_actions
 from desktop_search.ui.services import Services
 from desktop_search.ui.system.opening import path_of_address
 from desktop_search.ui.wording import legible
@@ -51,6 +53,8 @@ class Window(QWidget):
         self.search = self._added(SearchPage(services))
         self.picker = Picker(services.keymap, self)
         self._commands = SearchCommands(services, self.search, self.picker)
+        handle_list_actions(services, self.search)
+        handle_preview_actions(services, self.search, self.search.preview, self.picker)
 
         self.setWindowTitle(APP_NAME)
         self.setWindowIcon(app_icon())

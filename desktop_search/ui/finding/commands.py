@@ -8,7 +8,7 @@ from functools import partial
 from desktop_search.query.parser import quoted
 from desktop_search.records.counting import counted
 from desktop_search.records.document import Kind
-from desktop_search.records.results import Facets, Hit, Order, Relatives
+from desktop_search.records.results import Facets, Hit, Relatives
 from desktop_search.ui.choosers import choose_destination
 from desktop_search.ui.finding.acting import Acting
 from desktop_search.ui.finding.export import export_hits
@@ -35,14 +35,6 @@ class SearchCommands:
             search_inside=self._with_hit(self._search_inside),
             attachments=self._with_hit(self._go_to_relative),
             copies=self._with_hit(acting.list_copies),
-            next_hit=current(lambda: hits.step(1)),
-            previous_hit=current(lambda: hits.step(-1)),
-            next_page=current(lambda: hits.turn_page(1)),
-            previous_page=current(lambda: hits.turn_page(-1)),
-            next_match=lambda: preview.step_match(1),
-            previous_match=lambda: preview.step_match(-1),
-            preview_down=lambda: preview.turn(1),
-            preview_up=lambda: preview.turn(-1),
             filter=self._offer_filters,
             complete=self._offer_completions,
             accept_suggestion=current(self._accept_suggestion),
@@ -51,9 +43,6 @@ class SearchCommands:
             forget_search=current(self._forget_search),
             export=self._export,
             explain=self._toggle_explanation,
-            toggle_preview=page.toggle_preview,
-            toggle_pages=preview.toggle_pages,
-            **{f"sort_{order.value}": partial(page.sort_by, order) for order in Order},
         )
         hits.dragged.connect(self._with_hit(lambda hit: acting.drag(hit, hits)))
         preview.contents.chosen.connect(acting.open)

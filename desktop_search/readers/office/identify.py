@@ -1,0 +1,24 @@
+"""Tells apart the formats that are compound files, by the names inside them."""
+
+from desktop_search.readers.problems import ReadError
+from desktop_search.readers.source import Source
+from desktop_search.records.reasons import Code
+
+
+def format_of_compound(source: Source) -> str:
+    """For Microsoft's compound files, which also wrap every encrypted docx, xlsx and pptx."""
+    import olefile
+
+    with olefile.OleFileIO(source.rewound()) as compound:
+        names = {entry.name.lower() for entry in compound.root.kids}
+    if "encryptedpackage" in names or "\tdrmcontent" in names:
+        raise ReadError(Code.NEEDS_PASSWORD)
+    if "worddocument" in names:
+        return "doc"
+    if "powerpoint document" in names:
+        return "ppt"
+    if "workbook" in names or "book" in names:
+        return "xls"
+    if "quill" in names:
+        return "publisher"
+    return "msg" if any(name.startswith("__substg1.0_") for name in names) else "opaque"
