@@ -44,8 +44,10 @@ def test_code_opens_at_the_best_match_and_f3_goes_round(start):
     assert marked(view) == ["grey", "heron"]
     assert view.excerpt.numbers[view.textCursor().blockNumber()] == 6000
     assert view.blockCount() < 4000, "only an excerpt is laid out"
+    assert user.preview.place() == (None, None)
     user.press("F3", "F3")
     user.wait(lambda: user.counter == "line 8990 · 4 of 4" and marked(view) == ["Herons"])
+    assert user.preview.place() == (None, 8990) and user.preview.shows(user.page.hits.selected)
     user.press("F3")
     user.wait(lambda: user.counter == "line 10 · 1 of 4")
     user.press("Shift+F3")
@@ -84,6 +86,7 @@ def test_a_book_opens_at_the_page_with_its_matches_marked(start, folder):
     assert (left * 400, top * 600, width * 400) == pytest.approx((94, 73, 30), abs=3)
     user.press("Shift+F3")
     user.wait(lambda: user.counter == "page 2 · 1 of 3" and 2 in view.sheets)
+    assert user.preview.place() == (2, None)
     user.press("Alt+Down", "Alt+Down")
     user.wait(lambda: 3 in view.sheets)
     user.press("Ctrl+T")

@@ -6,7 +6,7 @@ from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QStackedLayout
 
 from desktop_search.engine.pictures import PictureRequest
-from desktop_search.records.document import Kind
+from desktop_search.records.document import Kind, Unit
 from desktop_search.records.results import Hit, Relatives
 from desktop_search.ui.look.controls import centered_message, column, label
 from desktop_search.ui.preview.contents_view import ContentsView
@@ -30,6 +30,7 @@ class PreviewPane(QFrame):
         self._generation = -1
         self._relatives = _NO_RELATIVES
         self._match: int | None = None
+        self._spot: Spot | None = None
         self._prefers_text = False
         self._can_draw = False
         self._is_locating = False
@@ -54,7 +55,7 @@ class PreviewPane(QFrame):
     def clear(self, message: str = "") -> None:
         self._services.searches.cancel("preview", "excerpt")
         self._services.drawing.cancel("page")
-        self._shown, self._subject = None, ()
+        self._shown, self._subject, self._spot = None, (), None
         self.header.hide()
         self.pages.reset()
         self.text.show_excerpt(Excerpt())
@@ -91,11 +92,22 @@ class PreviewPane(QFrame):
             self.header.describe(hit, self._relatives)
             if not is_unchanged or hit.kind is Kind.FOLDER:
                 self._match, self._can_draw = reading.best_match, hit.kind in (Kind.PDF, Kind.IMAGE)
+                self._spot = None
                 self.header.show()
                 self.header.set_note(f"Not read in full: {reading.problem}." if reading.problem else "")
                 self._open_view()
 
         self._services.searches.run(read, show, failed=self.clear, topic="preview", cancel=cancel)
+
+    def shows(self, hit: Hit) -> bool:
+        return self._subject[:2] == (hit.path, hit.member)
+
+    def place(self) -> tuple[int | None, int | None]:
+        """The page and line of the current match, as a snippet gives them, once the user has moved it."""
+        if not self._shown or not self._spot or self._spot.match == self._shown[1].best_match:
+            return None, None
+        unit, spot = self._shown[1].unit, self._spot
+        return spot.page if unit >= Unit.PAGE else None, spot.line if unit is Unit.LINE else None
 
     def step_match(self, step: int) -> None:
         if self._shown and self._match is not None:
@@ -146,6 +158,7 @@ class PreviewPane(QFrame):
 
         def show(found: tuple[Spot | None, Excerpt | None]) -> None:
             (spot, excerpt), self._is_locating = found, False
+            self._spot = spot
             count = f"{spot.match + 1:,} of {reading.match_count:,}" if spot else ""
             self.header.set_count(" · ".join(filter(None, (spot and spot.place, count))))
             self._views.setCurrentWidget(self.pages if draws else self.text)

@@ -42,6 +42,7 @@ class Spot(NamedTuple):
     match: int
     section: int
     page: int
+    line: int
     place: str
 
 
@@ -64,10 +65,11 @@ class Reading:
         starts = [start for start, _ in section.highlights[: match - section.first_match + 1]]
         before = section.text[: starts[-1] if starts else 0]
         page, names = section.page + before.count("\f"), self._preview.page_names
+        line = section.line + before.count("\n")
         if self.unit is Unit.LINE:
-            return Spot(match, number, page, place_text(self.unit, section.line + before.count("\n")))
+            return Spot(match, number, page, line, place_text(self.unit, line))
         name = names[page - 1] if page <= len(names) else ""
-        return Spot(match, number, page, place_text(self.unit, name or page))
+        return Spot(match, number, page, line, place_text(self.unit, name or page))
 
     def excerpt(self, middle: int) -> Excerpt:
         count = self._preview.section_count
