@@ -19,7 +19,8 @@ _SIGNATURES = re.compile(
     |(?P<doc>[\x9b\xdb]\xa5[\x21\x2d]\x00)
     |(?P<sevenzip>7z\xbc\xaf\x27\x1c)
     |(?P<compressed>\x1f\x8b\x08|BZh[1-9](?:1AY&SY|\x17rE8P)|\xfd7zXZ\x00|\x28\xb5\x2f\xfd)
-    |(?P<image>\x89PNG\r\n|\xff\xd8\xff|GIF8[79]a|II\*\x00|MM\x00\*|RIFF.{4}WEBP)
+    |(?P<image>\x89PNG\r\n|\xff\xd8\xff|GIF8[79]a|II\*\x00|MM\x00\*|RIFF.{4}WEBP
+        |\x00.{3}ftyp(?:hei[cxms]|hev[cxms]|m[is]f1|avi[fs]))
     |(?P<tar>.{257}ustar(?:\x00|\x20\x20\x00))""",
     re.VERBOSE | re.DOTALL,
 )

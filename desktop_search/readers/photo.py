@@ -14,6 +14,7 @@ from desktop_search.readers.decoding import decode
 from desktop_search.readers.glimpse import glimpse_of
 from desktop_search.readers.limits import MAX_CAPTION_LENGTH
 from desktop_search.readers.parts import one_line
+from desktop_search.readers.picture import open_picture
 from desktop_search.readers.properties import parse_local_date, real_title, split_keywords
 from desktop_search.readers.xmp import xmp_properties
 from desktop_search.records.document import Document, Kind
@@ -52,7 +53,7 @@ def _open(stream: IO[bytes]) -> ImageFile:
     if stream.read(2) == b"\xff\xd8":
         Image.MAX_IMAGE_PIXELS = None
     try:
-        return Image.open(glimpse_of(stream), formats=_FORMATS)
+        return open_picture(glimpse_of(stream), _FORMATS)
     finally:
         Image.MAX_IMAGE_PIXELS = pixel_limit
 

@@ -1,13 +1,16 @@
 """Captions, keywords and dates of photos."""
 
+import io
 import random
 import struct
 import time
 from datetime import UTC, datetime
+from pathlib import Path
 
 import pytest
 from PIL import ImageFile, PngImagePlugin
 
+from desktop_search.readers.picture import open_picture
 from desktop_search.records.document import Kind
 from tests.readers.making import documents, mail_of, tar_of, zip_of
 from tests.readers.making_media import photo_of, with_iptc, xmp_of
@@ -113,3 +116,17 @@ def test_damage_is_no_problem_and_no_warning(image_format, recwarn):
         (photo,) = documents("a.jpg", bytes(content))
         assert (photo.kind, photo.problem) == (Kind.IMAGE, None)
     assert not recwarn
+
+
+def test_heic_gives_its_tags_and_its_pixels():
+    # Half red and half white, with EXIF and XMP. heif-enc made it, as no dependency can encode HEVC.
+    content = (Path(__file__).parent / "pictures" / "boiler.heic").read_bytes()
+    for photo in (documents("photo", content)[0], documents("a.zip", zip_of({"a.HEIC": content}))[1]):
+        assert (photo.kind, *stated(photo)[:3]) == (Kind.IMAGE, "Boiler room", "Caretaker", ["chaudière"])
+    picture = open_picture(io.BytesIO(content))
+    assert picture.getpixel((9, 9)) == pytest.approx((255, 0, 0), abs=9)
+    assert documents("cut.heic", content[:-40], recognize=lambda picture: [])[0].kind is Kind.IMAGE
+
+
+def test_avif_gives_its_tags():
+    assert stated(documents("photo", tagged("AVIF"))[0]) == EXPECTED

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from desktop_search.readers.kinds import ICON_EXTENSIONS, extension_of
 from desktop_search.readers.parts import join_pages
 from desktop_search.readers.photo import described_picture
+from desktop_search.readers.picture import open_picture
 from desktop_search.readers.problems import ReadError, reason_for
 from desktop_search.readers.recognition import LONGEST_SIDE, Lines, Recognize, placed
 from desktop_search.readers.source import Source
 from desktop_search.records.document import Document, Unit
 from desktop_search.records.reasons import Code
 
-_FORMATS = ("PNG", "JPEG", "TIFF", "GIF", "WEBP", "BMP")
 _SMALLEST_BYTES = 300
 _LARGEST_ICON = 256
 _LOWEST_LINE = 16
@@ -35,7 +35,7 @@ def _pages(source: Source, recognize: Recognize) -> Iterator[Lines]:
     from PIL import Image, ImageOps, ImageSequence, UnidentifiedImageError
 
     try:
-        with Image.open(source.rewound(), formats=_FORMATS) as image:
+        with open_picture(source.stream) as image:
             longer, shorter = max(image.size), min(image.size)
             if shorter < _LOWEST_LINE or (longer <= _LARGEST_ICON and longer < 2 * shorter):
                 return
