@@ -76,6 +76,7 @@ def build_parser(completers: Mapping[str, object] | None = None) -> argparse.Arg
     search.add_argument("--as-you-type", action="store_true", help="take the last word as a prefix")
     search.add_argument("--ranker", choices=RANKERS, metavar="NAME", help=f"one of: {', '.join(RANKERS)}")
     search.add_argument("--sort", choices=("relevance", "date", "name", "size"), default="relevance")
+    search.add_argument("--reverse", action="store_true", help="list the hits in the opposite order")
     search.add_argument("--explain", action="store_true", help="show the parts of each score")
 
     status = command("status", "show the folders, and the files that could not be read")

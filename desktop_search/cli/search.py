@@ -18,7 +18,12 @@ def search_command(engine: Engine, arguments: Namespace, terminal: Terminal) -> 
     limit = limit if arguments.limit is None else arguments.limit
     query = " ".join(word.lstrip(" ") for word in arguments.query)
     search = partial(
-        engine.search, query, as_you_type=arguments.as_you_type, ranker=arguments.ranker, order=arguments.sort
+        engine.search,
+        query,
+        as_you_type=arguments.as_you_type,
+        ranker=arguments.ranker,
+        order=arguments.sort,
+        reverse=arguments.reverse,
     )
     if only_paths:
         # The limit counts files, and one file can hold any number of hits.

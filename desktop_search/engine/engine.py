@@ -74,6 +74,7 @@ class Engine:
         *,
         offset: int = 0,
         order: Order | str = Order.RELEVANCE,
+        reverse: bool = False,
         explain: bool = False,
         fold_copies: bool = False,
         near_misses: bool = True,
@@ -93,7 +94,7 @@ class Engine:
         options = self._searching.options(ranker)
         options.limit, options.offset, options.order, options.snippets = limit, offset, Order(order), snippets
         options.explain, options.fold_copies, options.near_misses = explain, fold_copies, near_misses
-        options.folders, options.patience = folders, patience
+        options.folders, options.patience, options.reverse = folders, patience, reverse
         return self._searching.search(query, as_you_type, options, meaning, cancel)
 
     def search_options(self, ranker: str | None = None) -> Options:

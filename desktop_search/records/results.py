@@ -85,6 +85,10 @@ class Hit:
     """The parts that add up to `score`, when asked for."""
     copies: tuple[str, ...] = ()
     """Other matching files with the same text, when copies are folded."""
+    title_highlights: list[tuple[int, int]] = field(default_factory=list)
+    """Like a snippet's, and filled when snippets are asked for."""
+    path_highlights: list[tuple[int, int]] = field(default_factory=list)
+    """Likewise, in the path, which a slash and the member follow if there is one."""
 
     @property
     def name(self) -> str:

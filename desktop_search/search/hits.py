@@ -77,7 +77,9 @@ def page_names(snapshot: Snapshot, document: int) -> list[str]:
     return [name for names in parts if names for name in names.split("\f")]
 
 
-def first_in_order(family: Family, mask: np.ndarray, order: Order, limit: int) -> list[int]:
+def first_in_order(
+    family: Family, mask: np.ndarray, order: Order, limit: int, reverse: bool = False
+) -> list[int]:
     snapshot, documents = family.snapshot, np.flatnonzero(mask)
     if order is Order.NAME:
         values = snapshot.column("name_order")[documents]
@@ -85,12 +87,14 @@ def first_in_order(family: Family, mask: np.ndarray, order: Order, limit: int) -
         times = family.times if snapshot.folders[documents].any() else snapshot.times
         values = -(times if order is Order.DATE else snapshot.sizes)[documents]
     if limit < len(documents):
-        is_early = values <= np.partition(values, limit)[limit]
+        place = -limit - 1 if reverse else limit
+        last = np.partition(values, place)[place]
+        is_early = values >= last if reverse else values <= last
         documents, values = documents[is_early], values[is_early]
     chosen: list[int] = documents[np.lexsort((snapshot.column("document")[documents], values))].tolist()
     if order is Order.NAME:  # the column holds only a name's start
         chosen.sort(key=lambda document: _name_key(snapshot, document))
-    return chosen[:limit]
+    return (chosen[::-1] if reverse else chosen)[:limit]
 
 
 def _name_key(snapshot: Snapshot, document: int) -> bytes:

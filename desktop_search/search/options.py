@@ -16,6 +16,8 @@ class Options:
     parameters: Parameters = field(default_factory=Parameters)
     synonyms: Mapping[str, list[str]] = field(default_factory=dict)
     order: Order = Order.RELEVANCE
+    reverse: bool = False
+    """Whether each tier is listed from its end. Full matches are still first."""
     snippets: bool = True
     marks_every_match: bool = False
     """Whether a pattern is highlighted to the end of a document. A snippet needs only its first matches."""
@@ -29,3 +31,7 @@ class Options:
     wants_meaning: bool = False
     """Whether the settings ask for `meaning`, which the caller must then supply."""
     meaning: QueryMeaning | None = None
+
+    @property
+    def is_best_first(self) -> bool:
+        return self.order is Order.RELEVANCE and not self.reverse

@@ -7,6 +7,7 @@ import numpy as np
 from desktop_search.loops.score import holding_any
 from desktop_search.records.results import Hit, Match, Order
 from desktop_search.search import hits as listing
+from desktop_search.search.labels import LabelMarker
 from desktop_search.search.meaning import Meaning
 from desktop_search.search.options import Options
 from desktop_search.search.plan import Plan
@@ -68,17 +69,24 @@ class Pager:
 
     def _first(self, count: int) -> Ranked:
         _, _, mask, size = self._tier
-        if self._options.order is Order.RELEVANCE:
-            return self._ranker.best(mask, size, min(count, size))
-        documents = listing.first_in_order(self._family, mask, self._options.order, min(count, size))
+        order, reverse, count = self._options.order, self._options.reverse, min(count, size)
+        if order is Order.RELEVANCE and reverse:
+            documents, scores = self._ranker.best(mask, size, size)
+            return Ranked(documents[::-1][:count], scores[::-1][:count])
+        if order is Order.RELEVANCE:
+            return self._ranker.best(mask, size, count)
+        documents = listing.first_in_order(self._family, mask, order, count, reverse)
         return Ranked(documents, self._ranker.scores_of(documents))
 
     def _describe(self, documents: list[int], hits: list[Hit]) -> None:
         plan, options = self._tier.plan, self._options
         if options.snippets:
-            snippets = self._snippets.make(documents, plan.shown)
+            events, rarities = self._snippets.events(documents, plan.shown)
+            snippets = self._snippets.around(documents, events, rarities)
             for document, hit, snippet in zip(documents, hits, snippets, strict=True):
                 listing.attach_snippet(self._snapshot, document, hit, snippet)
+            by_document = dict(zip(documents, hits, strict=True))
+            LabelMarker(self._family, self._snippets).mark(by_document, events, plan.inherited)
         if self._tier.match is Match.PARTIAL:
             self._say_what_is_missing(documents, hits)
             if plan.meaning:

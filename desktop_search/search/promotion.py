@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from desktop_search.records.results import Match, Order
+from desktop_search.records.results import Match
 from desktop_search.search.matchers import AllOf
 from desktop_search.search.options import Options
 from desktop_search.search.page import Tier
@@ -24,10 +24,7 @@ def outscoring(full: Tier, ranker: Ranker, documents: np.ndarray, options: Optio
     clauses = full.plan.clauses
     loose = [clause.matcher for clause in clauses if clause.may_be_missing]
     if not (
-        options.recipe.stretch
-        and options.near_misses
-        and options.order is Order.RELEVANCE
-        and len(loose) in _WORDS
+        options.recipe.stretch and options.near_misses and options.is_best_first and len(loose) in _WORDS
     ):
         return None
     best = ranker.best(full.mask, full.size, 1)

@@ -15,7 +15,7 @@ from desktop_search.query.parser import parse
 from desktop_search.query.tree import Phrase, Query, Wildcard, Word, is_filter
 from desktop_search.query.vocabulary import ENGLISH
 from desktop_search.ranking.scorer import Scorer
-from desktop_search.records.results import Interpretation, Match, Order, Results
+from desktop_search.records.results import Interpretation, Match, Results
 from desktop_search.search import hits as listing
 from desktop_search.search.expansion import PLAIN_FIELDS, WEIGHTED_FIELDS, Expander
 from desktop_search.search.feedback import telling_words
@@ -162,7 +162,7 @@ class Searcher:
         """The tiers that are not empty, in the order in which they are listed."""
         literal = self._literal(full, options) if options.near_misses else None
         promoted = None
-        if literal and options.order is Order.RELEVANCE:  # a pasted message must put its file first
+        if literal and options.is_best_first:  # a pasted message must put its file first
             ranker = self.ranker(literal.plan, options)
             yield (promoted := leading(literal, ranker)), ranker
         if full.size:

@@ -95,7 +95,12 @@ class Snippets:
 
     def make(self, documents: list[int], shown: Sequence[Words]) -> list[Snippet]:
         """Each has its page and its line, whichever of them means something for its document."""
-        events, rarities = shown_events(shown, self._snapshot.rows_of(np.array(sorted(documents), np.uint32)))
+        return self.around(documents, *self.events(documents, shown))
+
+    def events(self, documents: list[int], shown: Sequence[Words]) -> tuple[np.ndarray, list[float]]:
+        return shown_events(shown, self._snapshot.rows_of(np.array(sorted(documents), np.uint32)))
+
+    def around(self, documents: list[int], events: np.ndarray, rarities: list[float]) -> list[Snippet]:
         passages = best_passages(events, rarities, _SNIPPET_WORDS)
         # The next letter of a word mostly finds the same passages.
         keys = {document: (document, *positions) for document, positions in passages.items()}
@@ -160,12 +165,14 @@ class Snippets:
             if label:
                 data += " · ".encode() * bool(data)
                 part = encode(label[:_LONGEST_BYTES])
-                ranges += self._ranges(part, len(data), first, events[bounds[0] : bounds[1]].tolist())
+                ranges += self.byte_ranges(part, first, events[bounds[0] : bounds[1]].tolist(), len(data))
                 data += part
         return Snippet(*character_ranges(data, ranges)) if ranges or not opening.text else opening
 
-    def _ranges(self, text: bytes, offset: int, first: int, events: list[int]) -> list[tuple[int, int]]:
-        """The bytes of the events in a text that starts at the byte `offset` and the position `first`."""
+    def byte_ranges(
+        self, text: bytes, first: int, events: list[int], offset: int = 0
+    ) -> list[tuple[int, int]]:
+        """The bytes of the events in a text that starts at the position `first` and the byte `offset`."""
         count = self._scanner.scan(text)[1]
         bounds = self._scanner.word_bounds(0, count)
         words = (((event >> 12 & POSITION_MASK) - first, event & 63) for event in events)

@@ -43,6 +43,13 @@ class Family:
             steps[folders] += (steps[folders] == 0) * (above + ((above > 0) & (above < _FARTHEST)))
         return steps.take(self.containers)
 
+    def ancestor(self, row: int, steps: int) -> int:
+        """The row of the folder that many steps above a row, or else of the topmost."""
+        for _ in range(steps):
+            if (number := self.containers.item(row)) < len(self.folder_rows):
+                row = self.folder_rows.item(number)
+        return row
+
     def contents(self, row: int) -> np.ndarray:
         """The folders and files that lie directly in a folder."""
         is_file = self.snapshot.findable & ~self.snapshot.having(Role.MEMBER)
