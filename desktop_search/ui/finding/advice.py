@@ -39,7 +39,13 @@ def search_hint(search: PastSearch, key_of: Callable[[str], str]) -> str:
     return "\n".join(f"{key_of(name)} {use}." for name, use in uses.items() if key_of(name))
 
 
-def summary_of(listing: Listing) -> str:
+def summary_of(listing: Listing, selected: int, is_all_selected: bool) -> str:
+    if is_all_selected or selected:
+        return f"{_count_of(listing)}, {'all' if is_all_selected else f'{selected:,}'} selected"
+    return _count_of(listing)
+
+
+def _count_of(listing: Listing) -> str:
     total = listing.results.total
     if listing.error:
         return ""

@@ -1,18 +1,38 @@
 """The list of hits."""
 
-from PySide6.QtCore import QAbstractListModel, QModelIndex, QObject, QPersistentModelIndex, Qt, Signal
-from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QKeyEvent, QPainter
+from PySide6.QtCore import (
+    QAbstractListModel,
+    QEvent,
+    QItemSelectionModel,
+    QModelIndex,
+    QObject,
+    QPersistentModelIndex,
+    Qt,
+    Signal,
+)
+from PySide6.QtGui import (
+    QAccessible,
+    QAccessibleAnnouncementEvent,
+    QGuiApplication,
+    QKeyEvent,
+    QKeySequence,
+    QMouseEvent,
+    QPainter,
+)
 from PySide6.QtWidgets import QAbstractItemDelegate, QHeaderView, QStyleOptionViewItem, QTableView
 
 from desktop_search.records.results import Hit
 from desktop_search.ui.finding.row_painter import RowPainter
 from desktop_search.ui.finding.rows import PastSearch, Row, full_path, spoken
+from desktop_search.ui.finding.selection import Selection
 from desktop_search.ui.look.theme import Theme
 from desktop_search.ui.wording import tooltip
 
 Index = QModelIndex | QPersistentModelIndex
 _FLAGS = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemIsDragEnabled
 _ROWS_IN_RESERVE = 4
+Modifier = Qt.KeyboardModifier
+_SELECTING = Modifier.ShiftModifier | Modifier.ControlModifier
 
 
 class _Model(QAbstractListModel):
@@ -41,7 +61,10 @@ class _Delegate(QAbstractItemDelegate):
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         view, number = self._view, index.row()
-        view.row_painter.paint(painter, option.rect, view.rows[number], number == view.selected_number)
+        row, is_current = view.rows[number], number == view.selected_number
+        is_selected = row in view.selection if view.selection else is_current
+        is_outlined = is_current and (bool(view.selection) or view.hasFocus())
+        view.row_painter.paint(painter, option.rect, row, is_selected, is_outlined)
 
 
 class HitList(QTableView):
@@ -49,6 +72,8 @@ class HitList(QTableView):
 
     moved = Signal()
     """The user selected another row."""
+    selection_changed = Signal()
+    all_wanted = Signal()
     nearing_end = Signal()
     dragged = Signal()
 
@@ -61,6 +86,8 @@ class HitList(QTableView):
         """The row that is selected, the row that the user chose, and where that was."""
         self._unusual_rows: set[int] = set()
         self.selected_number = -1
+        """The current row, which is the one that is previewed and opened."""
+        self.selection = Selection()
         self.row_painter = RowPainter(theme.colors)
         self.setAccessibleName("Results")
         self.setModel(self._model)
@@ -81,6 +108,7 @@ class HitList(QTableView):
         self.verticalScrollBar().setSingleStep(20)
         self.verticalScrollBar().valueChanged.connect(self.check_reserve)
         self.verticalScrollBar().rangeChanged.connect(self._show_handle_if_needed)
+        self.clicked.connect(self._on_clicked)
         theme.changed.connect(self._recolor)
 
     @property
@@ -90,6 +118,17 @@ class HitList(QTableView):
     @property
     def selected(self) -> Hit | PastSearch | None:
         return self.rows[self.selected_number].item if self.selected_number >= 0 else None
+
+    @property
+    def selected_hits(self) -> list[Hit]:
+        """Those that are listed, in the list's order."""
+        rows = [row for row in self.rows if row in self.selection] or self.rows[self.selected_number :][:1]
+        return [row.item for row in rows if isinstance(row.item, Hit)]
+
+    @property
+    def is_all_selected(self) -> bool:
+        """Whether every full match of the query is selected, also those that are not listed yet."""
+        return self.selection.is_all
 
     def show_rows(self, rows: list[Row], keeps_place: bool) -> None:
         """With `keeps_place`, the selected file stays selected and the view stays where it is."""
@@ -101,6 +140,7 @@ class HitList(QTableView):
             number = _successor(chosen, rows, place)
             scrolled = self.verticalScrollBar().value()
             was_in_view = self.viewport().rect().intersects(self.visualRect(self.currentIndex()))
+        self.selection.keep_listed(rows) if keeps_place else self.selection.clear()
         self._is_refilling = True
         self._model.beginResetModel()
         self._model.rows, self.selected_number = rows, -1
@@ -115,9 +155,30 @@ class HitList(QTableView):
             self.scrollTo(self.currentIndex())
         self._is_refilling = False
 
-    def step(self, rows: int) -> None:
-        self._select(self.selected_number + rows)
+    def step(self, rows: int, held: Qt.KeyboardModifier = Modifier.NoModifier) -> None:
+        """With Shift held, the rows on the way are selected. With Ctrl, the selection stays as it is."""
+        if not self.rows:
+            return
+        number = max(0, min(self.selected_number + rows, len(self.rows) - 1))
+        if held & Modifier.ShiftModifier:
+            self.selection.extend(self.rows, self.selected_number, number)
+        elif held & Modifier.ControlModifier:
+            self.selection.hold(self.rows, self.selected_number)
+        else:
+            self.selection.clear()
+        self._select(number)
+        self._show_selection()
         self.check_reserve()
+
+    def toggle_selected(self) -> None:
+        if self.rows:
+            self.selection.toggle(self.rows, self.selected_number)
+            self._show_selection()
+
+    def select_all(self, has_matches: bool) -> None:
+        """Every full match or, if there is none, the hits that are listed."""
+        self.selection.select_matches() if has_matches else self.selection.select_listed(self.rows)
+        self._show_selection()
 
     def turn_page(self, pages: int) -> None:
         self.step(pages * max(1, self.viewport().height() // self.row_painter.hit_height))
@@ -137,10 +198,37 @@ class HitList(QTableView):
                 QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, current.data()))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        event.ignore()  # moving is done by actions, and typing belongs to the search box
+        if event.matches(QKeySequence.StandardKey.SelectAll):
+            self.all_wanted.emit()
+        else:
+            event.ignore()  # moving is done by actions, and typing belongs to the search box
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if (number := self.indexAt(event.position().toPoint()).row()) < 0:
+            return
+        held = event.modifiers() & _SELECTING
+        # A press inside the selection may begin a drag, or ask for the menu. Only a click narrows it.
+        is_inside = not held and self.rows[number] in self.selection
+        self.step(number - self.selected_number, Modifier.ControlModifier if is_inside else held)
+        if held == Modifier.ControlModifier:
+            self.toggle_selected()
+        super().mousePressEvent(event)
+
+    def selectionCommand(
+        self, index: Index, event: QEvent | None = None
+    ) -> QItemSelectionModel.SelectionFlag:
+        return QItemSelectionModel.SelectionFlag.ClearAndSelect  # Qt's selection is the current row
 
     def startDrag(self, actions: Qt.DropAction) -> None:
         self.dragged.emit()
+
+    def _on_clicked(self) -> None:
+        if not QGuiApplication.keyboardModifiers() & _SELECTING:
+            self.step(0)
+
+    def _show_selection(self) -> None:
+        self.viewport().update()
+        self.selection_changed.emit()
 
     def _size_rows(self) -> None:
         """The view keeps a row's height through a reset of the model."""

@@ -136,6 +136,7 @@ class SearchPage(QWidget):
         self.box.textChanged.connect(self._on_typed)
         self.chips.chosen.connect(self.toggle_filter)
         self.hits.moved.connect(self._follow_selection)
+        self.hits.selection_changed.connect(self._summarise)
         self.hits.nearing_end.connect(session.fetch_more)
         self.hits.doubleClicked.connect(lambda: services.keymap["open"].trigger())
         self.hits.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
@@ -174,9 +175,14 @@ class SearchPage(QWidget):
 
     def _show_listing(self, keeps_place: bool) -> None:
         self._show_rows(keeps_place)
-        self.summarised.emit(summary_of(self.session.listing))
+        self._summarise()
         if not self._pause.isActive():
             self._pause.start()
+
+    def _summarise(self) -> None:
+        hits = self.hits
+        selected = len(hits.selected_hits) if hits.selection else 0
+        self.summarised.emit(summary_of(self.session.listing, selected, hits.is_all_selected))
 
     def _show_rows(self, keeps_place: bool) -> None:
         self.hits.show_rows(rows_of(self.session.listing, self._services.memory, self._detours), keeps_place)

@@ -45,7 +45,7 @@ class RowPainter:
         body -= self._line * row.is_brief
         return body + (self._heading_height if row.heading else 0)
 
-    def paint(self, painter: QPainter, cell: QRect, row: Row, is_selected: bool) -> None:
+    def paint(self, painter: QPainter, cell: QRect, row: Row, is_selected: bool, is_outlined: bool) -> None:
         left, top, right = cell.x() + _INSET, cell.y(), cell.right() - _INSET + 4
         painter.setLayoutDirection(Qt.LayoutDirection.LeftToRight)  # or an Arabic name would flip its path
         if row.heading:
@@ -53,10 +53,10 @@ class RowPainter:
             painter.setPen(self._muted)
             painter.drawText(left + _PADDING, top + 9 + self._ascent, row.heading)
             top += self._heading_height
-        if is_selected:
+        if is_selected or is_outlined:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(QColor(self._colors.selection))
+            painter.setPen(self._accent if is_outlined else Qt.PenStyle.NoPen)
+            painter.setBrush(QColor(self._colors.selection) if is_selected else Qt.BrushStyle.NoBrush)
             painter.drawRoundedRect(left, top + 1, right - left, cell.bottom() - top - 1, 8, 8)
         if isinstance(row.item, PastSearch):
             self._paint_search(painter, row.item, left + _PADDING, top + 8, right - _PADDING)

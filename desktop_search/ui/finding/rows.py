@@ -38,6 +38,8 @@ class Row:
     """Why it stands here, where no heading says so."""
     is_brief: bool = False
     """Whether to leave out where it is."""
+    is_detour: bool = False
+    """Whether it is listed only because the user went to it."""
 
     @property
     def key(self) -> object:
@@ -69,7 +71,7 @@ def rows_of(listing: Listing, memory: Memory, detours: list[Detour]) -> list[Row
     for origin, added in detours:
         if above := next((row for row in rows if row.key == identity(origin)), None):
             rows = [row for row in rows if row.key != added.key]  # a later page may have brought it too
-            rows.insert(rows.index(above) + 1, replace(added, heading=above.heading))
+            rows.insert(rows.index(above) + 1, replace(added, heading=above.heading, is_detour=True))
     heading = ""
     for row in rows:
         heading, row.heading = row.heading, "" if row.heading == heading else row.heading

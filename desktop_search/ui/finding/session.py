@@ -22,6 +22,7 @@ class Request:
     text: str = ""
     order: Order = Order.RELEVANCE
     explain: bool = False
+    reverse: bool = False
 
     @property
     def is_blank(self) -> bool:
@@ -149,6 +150,7 @@ class Session(QObject):
                 snippets=snippets,
                 offset=offset,
                 order=request.order,
+                reverse=request.reverse,
                 explain=request.explain,
                 fold_copies=fold_copies,
                 meaning=meaning,
