@@ -11,10 +11,10 @@ import threading
 import pytest
 
 from desktop_search.engine import desktop_entry
+from desktop_search.engine.opening.files import reveal
 from desktop_search.settings.home import Home
 from desktop_search.ui.hotkey.grab import Listener
 from desktop_search.ui.hotkey.hotkey import chord_of
-from desktop_search.ui.system.opening import reveal
 from tests.support import eventually
 
 jeepney = pytest.importorskip("jeepney")

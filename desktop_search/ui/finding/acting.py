@@ -4,17 +4,18 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QMimeData, Qt, QUrl
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QDrag, QGuiApplication
 from PySide6.QtWidgets import QWidget
 
+from desktop_search.engine.opening.files import open_file, reveal
+from desktop_search.engine.opening.programs import is_program
 from desktop_search.records.results import Hit
 from desktop_search.ui.finding.rows import extension_of, full_path
 from desktop_search.ui.look.icons import file_icon
 from desktop_search.ui.picker import Choice, Picker
 from desktop_search.ui.services import Services
-from desktop_search.ui.system.opening import open_file, reveal
-from desktop_search.ui.system.programs import is_program
+from desktop_search.ui.system.addresses import file_data
 from desktop_search.ui.wording import legible, legible_text, short_path
 
 
@@ -73,9 +74,3 @@ class Acting:
             reveal(next((parent for parent in path.parents if parent.is_file()), path))
 
         self._services.opening.run(reveal_file)
-
-
-def file_data(path: Path) -> QMimeData:
-    data = QMimeData()
-    data.setUrls([QUrl.fromEncoded(path.as_uri().encode())])  # fromLocalFile mangles names that are not UTF-8
-    return data
