@@ -109,6 +109,12 @@ class PreviewPane(QFrame):
         unit, spot = self._shown[1].unit, self._spot
         return spot.page if unit >= Unit.PAGE else None, spot.line if unit is Unit.LINE else None
 
+    def go_back(self) -> bool:
+        """Closes what was last opened in the preview. False if nothing is open."""
+        if is_explaining := self.header.ranking.isVisible():
+            self._services.keymap["explain"].trigger()
+        return is_explaining
+
     def step_match(self, step: int) -> None:
         if self._shown and self._match is not None:
             self._match = (self._match + step) % self._shown[1].match_count
