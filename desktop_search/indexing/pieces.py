@@ -33,7 +33,10 @@ class Pieces:
         self._messages: dict[int, list[int]] = {}
 
     def is_appended_to(self) -> bool:
-        """Judged by its old end alone, so an edit further up would go unseen."""
+        """Judged by its old end alone, so an edit further up would go unseen.
+
+        It never holds for an Outlook data file, whose pieces are not ranges of its bytes.
+        """
         number = len(self._firsts) - 1
         if number < 0 or self._file.size <= self._stored.size:
             return False

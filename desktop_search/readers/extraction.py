@@ -26,7 +26,7 @@ def extract_member(name: str, stream: BinaryIO, member: str, destination: Binary
 def _extract(source: Source, path: str, destination: BinaryIO) -> bool:
     format_name = identify(source, source.rewound().read(HEAD_BYTES))
     first_step = path.partition("/")[0]
-    if format_name == "mbox" and first_step.isdecimal():
+    if format_name in ("mbox", "pst") and first_step.isdecimal():
         source.resumption = Resumption(int(first_step))
     names = MemberNames()
     for item in reader_for(format_name)(source):

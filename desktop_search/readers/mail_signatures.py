@@ -4,7 +4,12 @@ import re
 
 from desktop_search.records.document import Kind
 
-_ENVELOPE = re.compile(rb"From \S+ +\w{3} \w{3} +\d+ \d+:\d\d|From [^\n]*\d:\d\d[^\n]*\n[!-9;-~]+: ")
+TNEF_SIGNATURE = b"\x78\x9f\x3e\x22"
+
+# Thunderbird may write neither a sender nor a time.
+_ENVELOPE = re.compile(
+    rb"From \S+ +\w{3} \w{3} +\d+ \d+:\d\d|From (?:[^\n]*\d:\d\d[^\n]*|-? ?\r?)\n[!-9;-~]+:\s"
+)
 _HEADER_BLOCK = re.compile(rb"(?:[!-9;-~]+:[^\n]*\n(?:[ \t][^\n]*\n)*)+")
 _TRANSPORT_HEADER = re.compile(
     rb"^(?:received|return-path|delivered-to|message-id|mime-version):", re.I | re.M
@@ -13,7 +18,7 @@ _LETTER_HEADER = re.compile(rb"^(?:from|to|subject|date):", re.I | re.M)
 
 
 def format_of_binary(head: bytes) -> str | None:
-    return "pst" if head.startswith(b"!BDN") else "tnef" if head.startswith(b"\x78\x9f\x3e\x22") else None
+    return "pst" if head.startswith(b"!BDN") else "tnef" if head.startswith(TNEF_SIGNATURE) else None
 
 
 def format_of_text(head: bytes, extension: str, kind: Kind | None) -> str | None:

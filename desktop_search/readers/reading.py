@@ -19,7 +19,7 @@ from desktop_search.records.document import Document, Kind
 from desktop_search.records.reasons import Code
 
 _NEVER_SLOW = ("text", "opaque")
-_MESSAGES = ("mail", "msg")
+_MESSAGES = ("mail", "msg", "tnef")
 
 
 class Privacy:

@@ -60,7 +60,7 @@ class Member:
     size: int | None = None
     date: float | None = None
     piece: Piece | None = None
-    """Where a message lies in its mailbox. Other members have none."""
+    """Where a message lies in its mailbox, or its id in an Outlook data file. Other members have none."""
 
     @classmethod
     def holding(cls, name: str, content: bytes) -> "Member":

@@ -12,9 +12,11 @@ from email.message import Message
 from email.policy import Compat32
 from email.utils import parsedate_to_datetime
 
-from desktop_search.readers.decoding import codec_for_charset, decode
+from desktop_search.readers.charsets import decode_labelled
+from desktop_search.readers.decoding import decode
 from desktop_search.readers.kinds import extension_of, kind_of
 from desktop_search.readers.letters import SHOWN_HEADERS, compose, file_name, merge_alternatives
+from desktop_search.readers.mail_signatures import TNEF_SIGNATURE
 from desktop_search.readers.properties import timestamp_of
 from desktop_search.readers.source import Member, Source
 from desktop_search.records.document import Document, Kind
@@ -63,7 +65,11 @@ def header_text(value: str) -> str:
         return value
     # Text between encoded words comes back as bytes too, in the codec named here.
     return "".join(
-        piece if isinstance(piece, str) else decode(piece, codec_for_charset(charset or "raw-unicode-escape"))
+        piece
+        if isinstance(piece, str)
+        else decode_labelled(piece, charset)
+        if charset
+        else decode(piece, "raw-unicode-escape")
         for piece, charset in pieces
     )
 
@@ -87,12 +93,17 @@ def _bodies(part: Message, attachments: list[Member]) -> list[Document]:
         return []
     if children:
         bodies = [body for child in children for body in _bodies(child, attachments)]
-        return merge_alternatives(bodies) if subtype == "alternative" else bodies
+        has_winmail = any(child.get_content_subtype().endswith("ms-tnef") for child in children)
+        return merge_alternatives(bodies) if subtype == "alternative" or has_winmail else bodies
     content = _content(part)
+    if content.startswith(TNEF_SIGNATURE) and (bodies := _unwrap_winmail(content, attachments)):
+        return bodies
     # A multipart whose boundary never comes is shown as it is.
     is_text = main_type in ("text", "multipart") and subtype not in ("css", "javascript", "rtf", "xml")
     if is_text and not name and part.get_content_disposition() != "attachment":
-        text = decode(content, codec_for_charset(part.get_content_charset()))
+        text = decode_labelled(content, part.get_content_charset())
+        if [str(part.get_param(name)).lower() for name in ("format", "delsp")] == ["flowed", "yes"]:
+            text = _join_flowed_lines(text)
         if subtype == "html":
             from desktop_search.readers.formats.html import read_markup
 
@@ -104,6 +115,36 @@ def _bodies(part: Message, attachments: list[Member]) -> list[Document]:
             Member.holding(name or file_name("attachment", subtype.replace("plain", "txt")), content)
         )
     return []
+
+
+def _unwrap_winmail(content: bytes, attachments: list[Member]) -> list[Document]:
+    """Its body and attachments are the message's own. A damaged one is left to be reported as a member."""
+    from desktop_search.readers.formats.tnef import Winmail
+
+    try:
+        winmail = Winmail(content)
+        bodies, members = winmail.item.bodies(), list(winmail.attachments())
+    except Exception:
+        return []
+    if winmail.is_damaged:
+        return []
+    attachments += members
+    return bodies
+
+
+def _join_flowed_lines(text: str) -> str:
+    """With delsp=yes, a space that ends a line marks a break that may lie inside a word. See RFC 3676."""
+    joined: list[str] = []
+    open_quotes = None
+    for line in text.replace("\r\n", "\n").split("\n"):
+        words = line.lstrip(">")
+        quotes, words = len(line) - len(words), words.removeprefix(" ")
+        flows = words.endswith(" ") and words != "-- "
+        if quotes != open_quotes or words == "-- ":
+            joined.append(f"\n{'>' * quotes} " if quotes else "\n")
+        joined.append(words[:-1] if flows else words)
+        open_quotes = quotes if flows else None
+    return "".join(joined)[1:]
 
 
 def _content(part: Message) -> bytes:

@@ -13,12 +13,20 @@ from desktop_search.records.document import Document, Kind, Piece
 
 # Not every program escapes "From " in a body, so the line must also hold a time or precede a header.
 _SEPARATOR = re.compile(
-    rb"\nFrom (?:\S+ [^\n]{0,200}\d:\d\d[^\n]{0,100}\d{4}|[^\n]{0,300}\n[A-Z][\w-]{1,60}: )"
+    rb"\nFrom (?:\S+ [^\n]{0,200}\d:\d\d[^\n]{0,100}\d{4}"
+    rb"|[^\n]{0,300}\n[A-Z][\w-]{1,60}: |\r?\n[\w-]{1,60}:\s)"
 )
 _LONGEST_SEPARATOR = 1024
 _ESCAPED_FROM = re.compile(rb"\n>(>*From )")
 _HEADERS_END = re.compile(rb"\n\r?\n")
 _SUBJECT = re.compile(rb"\nsubject:[^\n]*(?:\n[ \t][^\n]*)*", re.I)
+# Until a mailbox is compacted, a deleted message stays in it with a flag: Thunderbird's 0x0008, its
+# 0x00200000 for IMAP, or the D of mutt and Dovecot.
+_DELETED = re.compile(
+    rb"\nX-(?:Mozilla-Status: *\w{3}[89a-f]|Mozilla-Status2: *\w\w[2367abef]\w{5}"
+    rb"|Status: *[AFT]*D[AFT]*)\s*$",
+    re.I | re.M,
+)
 _MAX_HEADER_BYTES = 32_768
 
 
@@ -32,8 +40,10 @@ def read(source: Source) -> Iterator[Document | Member]:
         message = source.stream.read(end - start if end - start <= MAX_LOADED_BYTES else MEGABYTE)
         piece = Piece.of(start, message, is_message=True)._replace(size=end - start)
         if not source.resumption.is_kept(piece):
-            name = file_name(_subject(message), "eml")
-            yield Member(name, partial(_open_message, message, piece.size), piece.size, piece=piece)
+            headers = _HEADERS_END.split(message[:_MAX_HEADER_BYTES], 1)[0]
+            if not _DELETED.search(headers):
+                name = file_name(_subject(headers), "eml")
+                yield Member(name, partial(_open_message, message, piece.size), piece.size, piece=piece)
         start = end
 
 
@@ -50,8 +60,8 @@ def _message_ends(source: Source) -> Iterator[int]:
         yield source.size
 
 
-def _subject(message: bytes) -> str:
-    found = _SUBJECT.search(_HEADERS_END.split(message[:_MAX_HEADER_BYTES], 1)[0])
+def _subject(headers: bytes) -> str:
+    found = _SUBJECT.search(headers)
     return header_text(parse(found[0].lstrip()).get("Subject", "")) if found else ""
 
 

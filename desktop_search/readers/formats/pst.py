@@ -1,0 +1,95 @@
+"""Outlook's data files, pst and ost. Each item is a member in the form of an .eml file."""
+
+import io
+from collections.abc import Iterator, Mapping
+from functools import partial
+from typing import NoReturn
+
+from desktop_search.readers.letters import file_name
+from desktop_search.readers.limits import MAX_NESTING
+from desktop_search.readers.office.embedded import embedded_member
+from desktop_search.readers.outlook.heap import NODE_TYPE_MASK, Heap
+from desktop_search.readers.outlook.item import ATTACHED, OutlookItem
+from desktop_search.readers.outlook.mime import as_mime
+from desktop_search.readers.outlook.node_database import LostNodes, Node, NodeDatabase
+from desktop_search.readers.outlook.properties import OBJECT, Properties, keys_by_name
+from desktop_search.readers.problems import ReadError
+from desktop_search.readers.source import Member, Source
+from desktop_search.records.document import Document, Kind, Piece
+from desktop_search.records.reasons import Code
+
+_NAME_MAP, _ATTACHMENT_TABLE, _RECIPIENT_TABLE = 0x61, 0x671, 0x692
+_MESSAGE_NODE = 4
+_NAME_ENTRIES, _ATTACHMENT_METHOD, _ROW_ID = 0x0003, 0x3705, 0x67F2
+_ATTACHED_ITEM = 5
+
+
+def read(source: Source) -> Iterator[Document | Member]:
+    database = NodeDatabase(source)
+    if not source.resumption.start:
+        yield Document(kind=Kind.EMAIL)
+    named = _named_keys(database)
+    for node in database.nodes(source.resumption.start):
+        source.on_progress()
+        if isinstance(node, LostNodes):
+            yield _unreadable("messages", node.id, ReadError(Code.MALFORMED))
+        elif node.id & NODE_TYPE_MASK == _MESSAGE_NODE:
+            try:
+                heap = Heap(database, node)
+                if source.resumption.is_kept(piece := _piece(node, heap)):
+                    continue
+                member = _member(heap, named, 0)
+                member.piece = piece
+            except Exception as error:
+                member = _unreadable("message", node.id, error)
+            yield member
+
+
+def _named_keys(database: NodeDatabase) -> dict[int, int]:
+    try:
+        node = database.node(_NAME_MAP)
+        return keys_by_name(Properties(Heap(database, node).properties()).blob(_NAME_ENTRIES)) if node else {}
+    except ReadError:
+        return {}  # Messages need none of them.
+
+
+def _piece(node: Node, heap: Heap) -> Piece:
+    """A node's id stands for its place. Any edit changes the heap, which holds the time of the last one."""
+    return Piece.of(node.id, b"".join([b"%d %d " % (node.id, node.subnodes), *heap.blocks]), is_message=True)
+
+
+def _unreadable(name: str, node_id: int, error: Exception) -> Member:
+    def fail() -> NoReturn:
+        raise error
+
+    return Member(file_name(name, "eml"), fail, piece=Piece.of(node_id, b"", is_message=True))
+
+
+def _member(heap: Heap, named: Mapping[int, int], depth: int) -> Member:
+    if depth > MAX_NESTING:
+        raise ReadError(Code.NESTING_LIMIT, MAX_NESTING)
+    item = OutlookItem(Properties(heap.properties()), _table(heap, _RECIPIENT_TABLE), named)
+    attachments = _attachments(heap, item, named, depth)
+    return Member(file_name(item.subject, "eml"), partial(_open_message, item, attachments))
+
+
+def _open_message(item: OutlookItem, attachments: Iterator[Member]) -> io.BytesIO:
+    return io.BytesIO(as_mime(item, attachments))
+
+
+def _table(heap: Heap, node_id: int) -> Iterator[Properties]:
+    if node_id in heap.subnodes:
+        yield from map(Properties, heap.below(node_id).rows())
+
+
+def _attachments(message: Heap, item: OutlookItem, named: Mapping[int, int], depth: int) -> Iterator[Member]:
+    for row in _table(message, _ATTACHMENT_TABLE):
+        heap = message.below(row.number(_ROW_ID))
+        attachment = Properties(heap.properties())
+        subnode = int.from_bytes(attachment.blob(ATTACHED, OBJECT)[:4], "little")
+        if not subnode:
+            yield Member.holding(item.name_of(attachment), attachment.blob(ATTACHED))
+        elif attachment.number(_ATTACHMENT_METHOD) == _ATTACHED_ITEM:
+            yield _member(heap.below(subnode), named, depth + 1)
+        else:
+            yield from embedded_member(item.name_of(attachment), heap.value(subnode))
