@@ -9,11 +9,11 @@ from PySide6.QtGui import QGuiApplication
 from desktop_search.disk import Disk
 from desktop_search.engine.desktop_entry import set_start_at_login
 from desktop_search.engine.engine import Engine
+from desktop_search.engine.opening.files import open_file
 from desktop_search.query.synonyms import TEMPLATE
 from desktop_search.ui.hotkey.hotkey import Hotkey
 from desktop_search.ui.resting import Resting
 from desktop_search.ui.services import Services
-from desktop_search.ui.system.opening import open_file
 from desktop_search.ui.tray import Tray
 from desktop_search.ui.window import Window
 

@@ -31,7 +31,7 @@ from desktop_search.ui.pages.why import WhyPage
 from desktop_search.ui.picker import Choice, Picker
 from desktop_search.ui.preview.commands import handle_preview_actions
 from desktop_search.ui.services import Services
-from desktop_search.ui.system.opening import path_of_address
+from desktop_search.ui.system.addresses import path_of_address
 from desktop_search.ui.wording import legible
 
 AnyPage = TypeVar("AnyPage", bound=QWidget)
@@ -217,9 +217,7 @@ class Window(QWidget):
             self.picker.dismiss()
         elif self.page is not self._home():
             self._open(self._home())
-        elif self.search.box.text():
-            self.search.box.write("")
-        else:
+        elif not self.search.go_back():
             self.hide()
 
     def _offer_actions(self) -> None:

@@ -26,6 +26,8 @@ def desktop(tmp_path, monkeypatch):
         monkeypatch.setenv(name, str(user_home))
     for name in ("XDG_CONFIG_HOME", "XDG_DATA_HOME", "WAYLAND_DISPLAY"):
         monkeypatch.delenv(name, raising=False)
+    for name in ("XDG_DATA_DIRS", "XDG_CONFIG_DIRS"):  # so that no real viewer or editor is found
+        monkeypatch.setenv(name, str(user_home / "system"))
     monkeypatch.setenv("DBUS_SESSION_BUS_ADDRESS", f"unix:path={user_home}/no-bus")
     return user_home
 

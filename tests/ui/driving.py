@@ -8,7 +8,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog
 
 from desktop_search.records.results import Hit
-from desktop_search.ui.finding.acting import file_data
+from desktop_search.ui.system.addresses import file_data
 
 PATIENCE_MS = 20_000
 

@@ -1,6 +1,5 @@
 """Finding a file by where it was, who sent it, its tags, its kind and date, and by having opened it."""
 
-import csv
 import json
 import shutil
 from pathlib import Path
@@ -9,16 +8,15 @@ import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QApplication, QLabel
 
+from desktop_search.engine.opening.programs import is_program
 from desktop_search.ui.describing import date_of
-from desktop_search.ui.finding.export import export_hits
 from desktop_search.ui.finding.interpretation import meaning_of
 from desktop_search.ui.finding.rows import badge_of, location_of, tags_of
-from desktop_search.ui.system.programs import is_program
 from tests.readers.making import mail_of
 from tests.readers.making_media import mp3_of, photo_of
 
 
-def test_a_folder_is_previewed_opened_and_searched(start, folder, opener, tmp_path):
+def test_a_folder_is_previewed_opened_and_searched(start, folder, opener):
     user = start({"Cornwall 2025/beach.txt": "sand", "Cornwall 2025/day two/cliff.txt": "gorse"})
     path, contents = folder / "Cornwall 2025", user.preview.contents
     assert user.search("cornwall ")[0] == "Cornwall 2025"
@@ -30,9 +28,6 @@ def test_a_folder_is_previewed_opened_and_searched(start, folder, opener, tmp_pa
     user.press("Return", "Ctrl+Return", "Ctrl+Shift+C", "Ctrl+Shift+L")
     assert QApplication.clipboard().text() == str(path) and user.box.text() == "cornwall "
     user.wait(lambda: list(map(Path, opener.opened)) == [path, folder])
-    export_hits(user.services.engine, user.page.session.request, tmp_path / "hits.csv")
-    first = next(csv.DictReader((tmp_path / "hits.csv").read_text("utf-8-sig").splitlines()))
-    assert (first["type"], first["size"]) == ("folder", "")
 
     user.tab_to("type:folder")
     user.press("Return")

@@ -139,6 +139,9 @@ def test_sorting_and_why_this_rank(start, folder):
     user.press("Ctrl+I")
     user.wait(ranking.isVisible)
     assert "Words in the name" in [part.text() for part in ranking.children() if hasattr(part, "text")]
+    user.press("Esc")
+    user.wait(ranking.isHidden)
+    assert user.box.text() == "boiler"
 
 
 def test_copies_share_a_row_until_told_otherwise(start, folder, opener):

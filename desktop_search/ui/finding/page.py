@@ -80,6 +80,17 @@ class SearchPage(QWidget):
         self._services.memory.keep_layout(preview="hidden" if self.preview.isHidden() else "shown")
         self._follow_selection()
 
+    def go_back(self) -> bool:
+        """Closes what is open in the preview, or else clears the selection or the query, if there is any."""
+        if self.preview.go_back():
+            return True
+        if self.hits.selection:
+            self.hits.step(0)
+            return True
+        if had_query := bool(self.box.text()):
+            self.box.write("")
+        return had_query
+
     def showEvent(self, event: QShowEvent) -> None:
         self.session.refresh()
 

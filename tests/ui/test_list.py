@@ -33,6 +33,11 @@ def test_several_hits_are_selected_with_keys_and_with_the_mouse(start, folder):
     user.press("Up")
     assert selected(user) == ["01"] and not hits.is_all_selected and user.message == "89 matches"
 
+    user.press("Ctrl+Down", "Ctrl+Down", "Ctrl+Shift+Space", "Ctrl+Up")
+    assert selected(user) == ["01", "04"] and user.selected == "03.txt"
+    user.press("Esc", "Up")
+    assert selected(user) == ["01"] and user.box.text() == "heron "
+
     click(user, 3, Qt.KeyboardModifier.ControlModifier)
     click(user, 5, Qt.KeyboardModifier.ShiftModifier)
     assert selected(user) == ["01", "04", "05", "06"]
