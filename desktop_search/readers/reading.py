@@ -75,6 +75,9 @@ def _read_source(source: Source, path: str | None, depth: int, privacy: Privacy)
                 continue
             if depth == MAX_NESTING:
                 raise ReadError(Code.NESTING_LIMIT, MAX_NESTING)
+            if format_name == "compressed" and latest is None:
+                yield from _read_unpacked(item, path, source, depth + 1, privacy)
+                continue
             names = names or MemberNames()
             member_path = f"{path}/{names.assign(item)}" if path else names.assign(item)
             if not item.piece:
@@ -93,6 +96,22 @@ def _read_source(source: Source, path: str | None, depth: int, privacy: Privacy)
         failure.reader, failure.problem = label_of(format_name), reason_for(error)
         if not (latest and latest.problem == failure.problem):
             yield failure
+
+
+def _read_unpacked(
+    content: Member, path: str | None, parent: Source, depth: int, privacy: Privacy
+) -> Iterator[Document]:
+    """A file compressed alone is one hit, which reads as its content does."""
+    with opened(content, content.name, parent, parent.allowance) as source:
+        inner_path = f"{path}/{content.name}" if path else content.name
+        if privacy.excludes(inner_path, source.rewound().read(2) == b"PK"):
+            yield Document(member=path, kind=Kind.ARCHIVE, reader=label_of("compressed"))
+            return
+        for document in _read_source(source, path, depth, privacy):
+            document.piece = None  # Its offsets are not those of the file.
+            if document.member == path and document.kind is Kind.OTHER:
+                document.kind = Kind.ARCHIVE
+            yield document
 
 
 def _read_member(
