@@ -32,6 +32,8 @@ def classify(character: str) -> Character:
         return Character.CONNECTOR
     if character in "ʻʽʾʿʹ":  # the okina, and the hamza and ayn of transliterations
         return Character.APOSTROPHE
+    if character == "/":
+        return Character.SLASH
     if character in EMOJI_MODIFIERS:
         return Character.MARK
     return Character.SINGLE if EMOJI.match(character) else classify_basic(character)

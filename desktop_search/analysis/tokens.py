@@ -1,7 +1,11 @@
 """Tokens as Python values, for short texts such as queries."""
 
 import re
+from collections import Counter
+from collections.abc import Iterable
 from typing import NamedTuple
+
+import numpy as np
 
 from desktop_search.analysis.characters import classify
 from desktop_search.analysis.folding import written
@@ -44,3 +48,24 @@ def tokenize(scanner: Scanner, text: bytes) -> list[Token]:
     ):
         tokens.pop()
     return tokens
+
+
+def word_bounds(scanner: Scanner, blocks: Iterable[bytes]) -> tuple[np.ndarray, np.ndarray]:
+    """The bytes at which each word starts and ends. Blocks are scanned one by one, as when indexing."""
+    starts, ends, offset = [], [], 0
+    for data in blocks:
+        tokens = np.asarray(scanner.scan(data)[0]).view(np.int64)
+        words = tokens[tokens & 255 == 1]
+        starts.append((words >> 32) + offset)
+        ends.append(starts[-1] + (words >> 8 & 0xFFFFFF))
+        offset += len(data)
+    return np.concatenate(starts), np.concatenate(ends)
+
+
+def unbroken_words(scanner: Scanner, text: str, extra_letters: str = "") -> list[str]:
+    """The words as they were typed, with their parts left together. The extra letters must be ASCII."""
+    data = encode(text)
+    as_letters = data.translate(bytes.maketrans(extra_letters.encode(), b"x" * len(extra_letters)))
+    bounds = Counter(scanner.word_bounds(0, scanner.scan(as_letters)[1]))
+    cuts = [bound for bound, count in bounds.items() if count == 1]
+    return [data[start:end].decode() for start, end in zip(cuts[::2], cuts[1::2], strict=True)]

@@ -127,20 +127,18 @@ class Searching:
         with_meaning: bool = False,
         cancel: threading.Event | None = None,
     ) -> Results:
-        query = parse(text, as_you_type)
-        if notice := self._settings.notice:
-            query.notices.append(notice)
+        query, notices = parse(text, as_you_type), [self._settings.notice]
         if options.wants_meaning and (embedder := self.embedder()):
             try:
                 options.meaning = embedder.embed(query) if with_meaning else None
             except ModelError as error:
-                query.notices.append(str(error))
+                notices.append(str(error))
             embedder.preload()
 
         def run(searcher: Searcher) -> Results:
-            if notice := upgrade_notice(searcher.snapshot):
-                query.notices.append(notice)
-            return searcher.search(query, options)
+            results = searcher.search(query, options)
+            results.notices += filter(None, [*notices, upgrade_notice(searcher.snapshot)])
+            return results
 
         return self.use(run, cancel)
 
@@ -149,17 +147,17 @@ class Searching:
 
         query, options = parse(text, as_you_type), self.options()
         return self.use(
-            lambda searcher: count_facets(searcher.family, next(searcher.tiers(query, options)).mask), cancel
+            lambda searcher: count_facets(searcher.family, searcher.tiers(query, options).full.mask), cancel
         )
 
     def complete(self, text: str, limit: int, cancel: threading.Event | None = None) -> list[str]:
         from desktop_search.search.completion import completions
 
         def complete(searcher: Searcher) -> list[str]:
-            return completions(searcher.expander, text, limit, searcher.matchers(text, options))
+            return completions(searcher.expander, text, limit, searcher.matchers(query, options))
 
         # The end of a pattern is no word, and each completion that was tried would cost a scan.
-        if len(text) > _LONGEST_COMPLETED or any(map(has_pattern, parse(text, True).clauses)):
+        if len(text) > _LONGEST_COMPLETED or any(map(has_pattern, (query := parse(text, True)).clauses)):
             return []
         options = self.options()
         return self.use(complete, cancel)
@@ -175,14 +173,13 @@ class Searching:
         from desktop_search.search.preview import Preview
 
         query, options = parse(text, as_you_type), self.options()
-        options.marks_every_match = True
         if hit.match is Match.MEANING and hit.snippet:  # its passage is its one match
             query = Query(text, [Phrase(hit.snippet.text)])
 
         def open_preview(searcher: Searcher) -> Preview | None:
             if (document := searcher.snapshot.find(hit.path, hit.member)) is None:
                 return None
-            plan = searcher.tier_of(document, query, options).plan
+            plan = searcher.tiers(query, options).holding(document).plan
             return Preview(searcher.snapshot, document, plan.shown)
 
         return self.use(open_preview, cancel)

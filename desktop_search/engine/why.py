@@ -148,7 +148,7 @@ def _why_excluded(
 def _against_query(searcher: Searcher, path: str, text: str, options: Options) -> Verdict:
     name, snapshot = os.path.basename(path), searcher.snapshot
     documents = (snapshot.column("file") == path_key(path)) & snapshot.documents
-    full = next(searcher.tiers(parse(text), options))
+    full = searcher.tiers(parse(text), options).full
     if (full.mask & documents).any():
         ranked = searcher.ranker(full.plan, options).best(full.mask, full.size, full.size).documents
         place = int(np.argmax(documents[ranked])) + 1

@@ -17,6 +17,11 @@ from enum import Enum, IntEnum
 
 TAG_BASE = 0x10
 MAX_TERM_BYTES = 200
+LONGEST_NAME = 20
+"""A name with underscores is also indexed run together if that takes no more bytes than this.
+
+Generated code has millions of longer ones, so those are looked for in the stored text.
+"""
 MAX_DOCUMENTS = (1 << 24) - 1
 POSITION_MASK = (1 << 28) - 1
 FIELD_POSITIONS = 1 << 18
@@ -93,3 +98,4 @@ class Character(IntEnum):
     THOUSANDS = 1 + 24
     DOT = 2 + 32
     CONNECTOR = 1 + 40
+    SLASH = 1 + 48

@@ -11,6 +11,7 @@ from collections.abc import Callable
 import cython
 import numpy as np
 
+from desktop_search.loops import layout
 from desktop_search.loops.layout import Character
 
 if not cython.compiled:
@@ -28,10 +29,10 @@ APOSTROPHE = cython.declare(i64, Character.APOSTROPHE)
 THOUSANDS = cython.declare(i64, Character.THOUSANDS)
 DOT = cython.declare(i64, Character.DOT)
 CONNECTOR = cython.declare(i64, Character.CONNECTOR)
+SLASH = cython.declare(i64, Character.SLASH)
 LINE_END_HYPHEN = cython.declare(i64, 2)
 LONGEST_JOIN = cython.declare(i64, 64)
-LONGEST_NAME = cython.declare(i64, 28)
-"""Generated code has millions of longer names with underscores, and nobody types one run together."""
+LONGEST_NAME = cython.declare(i64, layout.LONGEST_NAME)
 PERCENT = cython.declare(i64, 0x25)
 
 
@@ -233,10 +234,11 @@ class Scanner:
         width: i64 = self._words - first_word
         at: i64
         if 1 < width <= 15 and end - start <= LONGEST_JOIN:
+            underscores: i64 = 0
             for at in range(start, end if end - start > LONGEST_NAME else start):
-                if self._text[at] == 0x5F:
-                    return 0
-            self._emit(start, end, width)
+                underscores += self._text[at] == 0x5F
+            if underscores == 0 or end - start - underscores <= LONGEST_NAME:
+                self._emit(start, end, width)
         return 0
 
     @cython.cfunc
@@ -336,7 +338,7 @@ class Scanner:
         if mark < HYPHEN:
             return 0
         if 0x30 <= self._text[last_end - 1] <= 0x39 and 0x30 <= self._text[start] <= 0x39:
-            is_group: flag = after == start and mark != HYPHEN and end - start == 3
+            is_group: flag = after == start and mark != HYPHEN and mark != SLASH and end - start == 3
             return (
                 mark
                 if is_group and self._text[end - 1] <= 0x39 and self._leads_group(last_start, last_end)
@@ -345,7 +347,7 @@ class Scanner:
         while mark == CONNECTOR and after < start and self._text[after] == 0x5F:
             after += 1
         if after == start:
-            if mark == DOT and not self._is_abbreviation(last_start, last_end, start, end):
+            if mark in (DOT, SLASH) and not self._is_abbreviation(last_start, last_end, start, end):
                 return 0
             return 0 if mark == THOUSANDS else mark
         newlines: i64 = 0
@@ -369,7 +371,7 @@ class Scanner:
     @cython.cfunc
     @cython.exceptval(-1)
     def _is_abbreviation(self, last_start: i64, last_end: i64, start: i64, end: i64) -> i64:
-        """Ph.D, M.Phil and node.js are. Joining at every dot would index each member of each variable."""
+        """Ph.D, node.js, km/h and TCP/IP are. Joining them all would index every member and every path."""
         letter: i64 = _byte_length(self._text[start])
         if last_end - last_start > 4 * _byte_length(self._text[last_start]) or end - start > 4 * letter:
             return False

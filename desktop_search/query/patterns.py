@@ -1,7 +1,8 @@
 """Compiles the pattern of `re:` with RE2, and finds the letters that every match of it must hold."""
 
 import re
-from collections.abc import Iterator
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -20,6 +21,9 @@ _OPTIONAL = ("*", "?", "{0")
 # Many lines are searched at once, so every anchor must be a line's, whatever the flags say.
 _LINE_ANCHORS = {"^": "(?m:^)", r"\A": "(?m:^)", "$": "(?m:$)", r"\z": "(?m:$)"}
 _UNSUPPORTED = re.compile(r"\(\?<?[=!]|\\[1-9]")
+_GAP = re.compile(r"""\\[st]|\\[ !"$&-*,-/:-@[-`{-~]|[ !"&',\-/:->@_`~]""")
+"""An atom that matches only what stands between words. A word may hold a +, a # or a %."""
+_MAYBE_GAP = "?"
 _SHORTEST_RUN = 3
 _DEEPEST = 24
 """A pattern with more groups inside each other is not narrowed, which bounds the recursion."""
@@ -28,7 +32,11 @@ _MOST_IN_A_LINE = 100
 
 
 class Required(NamedTuple):
-    """A match holds all that some branch lists. A string is a run of small ASCII letters, in any case."""
+    """A match holds all that some branch lists.
+
+    A string is a run of small ASCII letters, which may stand in any case, with a space wherever one word
+    must end and the next begin.
+    """
 
     branches: list[list["str | Required"]]
 
@@ -54,12 +62,23 @@ class LinePattern:
         depths = accumulate(_opens_group(token) - (token == ")") for token in tokens)
         self.required = _required(_atoms(tokens if max(depths, default=0) <= _DEEPEST else []))
 
-    def is_in(self, lines: bytes) -> bool:
-        return self._search(lines, 0, _last_line_end(lines)) is not None
+    def matching(self, texts: Sequence[bytes], labels: Sequence[int]) -> list[int]:
+        """Of some texts of whole lines, the first with a match for each label. Labels ascend.
+
+        They are searched as one, because a call costs as much as searching a few thousand bytes.
+        """
+        ended = [text if text.endswith(b"\n") else text + b"\n" for text in texts]
+        joined, starts = b"".join(ended), [0, *accumulate(map(len, ended))]
+        found, index = [], 0
+        while index < len(texts) and (match := self._search(joined, starts[index], len(joined) - 1)):
+            found.append(index := bisect_right(starts, match.start()) - 1)
+            index = bisect_right(labels, labels[index])
+        return found
 
     def matches(self, lines: bytes) -> Iterator[tuple[int, int]]:
         """Ranges of bytes, for highlighting."""
-        at, last, line_end, count = 0, _last_line_end(lines), -1, 0
+        last = len(lines) - lines.endswith(b"\n")  # no empty line follows the last newline
+        at, line_end, count = 0, -1, 0
         while at <= last and (match := self._search(lines, at, last)):
             start, end = match.span()
             yield start, end
@@ -72,11 +91,6 @@ class LinePattern:
 def literal_pattern(text: str) -> str:
     """A pattern for this text, however it is spaced."""
     return r"\s*".join(map(re.escape, text.split()))
-
-
-def _last_line_end(lines: bytes) -> int:
-    """No empty line follows the last newline."""
-    return len(lines) - lines.endswith(b"\n")
 
 
 def _has_capital(token: str) -> bool:
@@ -121,7 +135,7 @@ def _atoms(tokens: list[str]) -> Iterator[str]:
 
 
 def _required(atoms: Iterator[str]) -> Required:
-    """Reads up to the end of a group. An empty string stands for whatever is not a certain letter."""
+    """Reads up to the end of a group. An empty string stands for whatever is no certain letter or gap."""
     branches: list[list[str | Required]] = [[""]]
     for atom in atoms:
         items = branches[-1]
@@ -132,7 +146,10 @@ def _required(atoms: Iterator[str]) -> Required:
         elif _opens_group(atom):
             items.append(_required(atoms))
         elif not _REPETITION.match(atom):
-            items.append(atom.lower() if atom.isascii() and atom.isalpha() else "")
+            is_letter = atom.isascii() and atom.isalpha()
+            items.append(atom.lower() if is_letter else " " if _GAP.fullmatch(atom) else "")
+        elif items[-1] in (" ", _MAYBE_GAP):
+            items[-1] = _MAYBE_GAP if atom.startswith(_OPTIONAL) else items[-1]
         elif atom.startswith(_OPTIONAL) or isinstance(items[-1], str):
             items[-1] = ""
     return Required([_runs(items) for items in branches])
@@ -140,6 +157,9 @@ def _required(atoms: Iterator[str]) -> Required:
 
 def _runs(items: list[str | Required]) -> list[str | Required]:
     """The runs of letters, longest first because those narrow most, and then the groups."""
-    letters = "".join(item if item and isinstance(item, str) else " " for item in items)
-    runs = sorted((run for run in letters.split() if len(run) >= _SHORTEST_RUN), key=len, reverse=True)
+    letters = "".join(item if item and isinstance(item, str) else "|" for item in items)
+    spaced = (" ".join(run.split()) for run in letters.replace(_MAYBE_GAP, "").split("|"))
+    runs = sorted(
+        (run for run in spaced if len(run.replace(" ", "")) >= _SHORTEST_RUN), key=len, reverse=True
+    )
     return [*dict.fromkeys(runs), *(item for item in items if isinstance(item, Required))]

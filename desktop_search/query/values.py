@@ -10,6 +10,10 @@ from dataclasses import dataclass
 from datetime import date
 from typing import TypeAlias
 
+from desktop_search.analysis.characters import is_unspaced
+from desktop_search.analysis.folding import written
+from desktop_search.analysis.tokens import encode
+from desktop_search.loops.layout import LONGEST_NAME
 from desktop_search.query.dates import read_dates
 
 _COUNTRY = (
@@ -129,7 +133,23 @@ class Phone:
         return self.country in ("", country[1]) if country else bool(self.country)
 
 
-Value: TypeAlias = Dates | Amount | Code | Phone
+@dataclass(frozen=True, slots=True)
+class Name:
+    """A word that may be the parts of a name run together, and too long for the index to hold joined."""
+
+    spelling: str
+
+    def is_written_as(self, before: str, text: str, after: str) -> bool:
+        return len(text.split()) == 1
+
+
+Value: TypeAlias = Dates | Amount | Code | Phone | Name
+
+
+def read_name(text: str) -> list[Value]:
+    is_long = len(encode(text)) > LONGEST_NAME and len(text) <= _LONGEST
+    is_one_word = is_long and text.isalnum() and not any(map(is_unspaced, text))
+    return [Name(written(encode(text)))] if is_one_word else []
 
 
 def read_values(text: str, is_prefix: bool = False, is_exact: bool = False) -> list[Value]:

@@ -2,11 +2,14 @@
 
 from functools import partial
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from desktop_search.loops.layout import POSITION_MASK, ZONE_POSITIONS, Field, Zone, field_position
+from desktop_search.query.facts import FactFinder
 from desktop_search.query.tree import Scope
+from desktop_search.query.vocabulary import ENGLISH
 from desktop_search.records.document import Kind
 from desktop_search.search.matchers import AllOf, AnyOf, Checked, Mask, Matcher, Placed
 from desktop_search.store.family import Family
@@ -36,11 +39,14 @@ def fields_of(scope: Scope) -> int:
 
 
 class Context:
-    """For one snapshot."""
+    """What stands around the documents of one snapshot."""
 
     def __init__(self, family: Family) -> None:
-        self._family = family
+        self.family = family
+        self.fact_finder = FactFinder(ENGLISH)
         self._snapshot = family.snapshot
+        # A keystroke changes only the last word, and the others' matchers live on.
+        self._steps: WeakKeyDictionary[Placed, tuple[np.ndarray, np.ndarray] | None] = WeakKeyDictionary()
 
     def scoped(self, word: Placed, scope: Scope) -> Matcher:
         """`word` was built for `fields_of(scope)`."""
@@ -48,7 +54,7 @@ class Context:
         if scope not in _OF_MESSAGES:
             return matcher
         messages = matcher.match(self._snapshot.documents & self._of_kind(Kind.EMAIL))
-        messages[self._family.attached_to(messages)] = True
+        messages[self.family.attached_to(messages)] = True
         return Mask(messages)
 
     def hashtag(self, word: Placed) -> Matcher:
@@ -58,7 +64,12 @@ class Context:
         return AnyOf([AllOf([word, Mask(self._of_kind(Kind.CODE))]), tags])
 
     def inherited(self, word: Placed) -> Inherited | None:
-        family, steps = self._family, None
+        if word not in self._steps:
+            self._steps[word] = None if (steps := self._steps_from(word)) is None else (steps, steps != 0)
+        return Inherited(word, *known) if (known := self._steps[word]) else None
+
+    def _steps_from(self, word: Placed) -> np.ndarray | None:
+        family, steps = self.family, None
         folders = word.census.folders if word.is_exact else np.flatnonzero(word.match(self._snapshot.folders))
         if len(folders):
             steps = family.steps_below(np.asarray(folders))
@@ -68,7 +79,7 @@ class Context:
             if len(attachments := family.attached_to(messages)):
                 steps = np.zeros(self._snapshot.row_count, np.uint8) if steps is None else steps
                 steps[attachments] = 1
-        return None if steps is None else Inherited(word, steps, steps != 0)
+        return steps
 
     def _of_kind(self, kind: Kind) -> np.ndarray:
         mask: np.ndarray = self._snapshot.column("kind") == np.uint8(kind)

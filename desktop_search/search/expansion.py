@@ -10,7 +10,7 @@ from desktop_search.analysis.clitics import prefixed_forms
 from desktop_search.analysis.folding import key_prefix, plain, spelling_of
 from desktop_search.analysis.forms import WordForms
 from desktop_search.analysis.han import other_forms
-from desktop_search.analysis.languages import LANGUAGES
+from desktop_search.analysis.languages import LANGUAGES, mask_of, user_languages
 from desktop_search.loops.layout import ANY_LANGUAGE, UNJOINED, Field, Grade
 from desktop_search.search.matchers import Term
 from desktop_search.segments.terms import Keys, list_sizes
@@ -24,10 +24,12 @@ _TRANSLITERATIONS = (("ä", "ae"), ("ö", "oe"), ("ü", "ue"), ("å", "aa"), ("�
 
 
 class Expander:
-    """For one snapshot, and one thread at a time."""
+    """The source of rules and terms for a spelling. For one snapshot, and one thread at a time."""
 
     def __init__(self, reader: TermReader, forms: WordForms) -> None:
         self.reader = reader
+        self.own_languages = mask_of(["en"]) | user_languages()
+        """Those of the user."""
         self._forms = forms
         self._synonyms_by_stem: tuple[object, dict[int | bytes, list[tuple[str, int]]]] = (None, {})
 

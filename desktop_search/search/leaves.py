@@ -8,9 +8,9 @@ from desktop_search.analysis.tokens import encode
 from desktop_search.loops.layout import Grade
 from desktop_search.query import tree
 from desktop_search.search.context import fields_of
-from desktop_search.search.expansion import Expander
 from desktop_search.search.matchers import Edge, Lattice, Near
 from desktop_search.search.slips import close_spellings
+from desktop_search.search.symbols import symbol_check
 from desktop_search.search.words import WordBuilder, Words
 from desktop_search.store.terms import Rule
 
@@ -21,10 +21,10 @@ _WILDCARD_IN_PHRASE = re.compile(r"(?<![^\s(])([^\W_]{3,}(?:\*[^\W_]*|\?+[^\W_]+
 
 
 class Leaves:
-    """For one query."""
+    """The source of `Words` for the leaves of one query."""
 
-    def __init__(self, expander: Expander, builder: WordBuilder, fields: int) -> None:
-        self._expander = expander
+    def __init__(self, builder: WordBuilder, fields: int) -> None:
+        self._expander = builder.expander
         self._builder = builder
         self._fields = fields
 
@@ -36,6 +36,12 @@ class Leaves:
             return self._builder.word(node.text, fields, node.is_prefix)
         if isinstance(node, tree.Wildcard):
             return self._builder.wildcard(node.text, fields)
+        words = self._phrase(node, fields)
+        if words and node.slack is None and (check := symbol_check(self._builder.scanner, node.text)):
+            words.matcher = self._builder.surroundings.checked(words.matcher, check)
+        return words
+
+    def _phrase(self, node: tree.Phrase, fields: int) -> Words | None:
         if _WILDCARD_IN_PHRASE.search(node.text):
             return self._with_wildcards(node, fields)
         if node.slack is None:

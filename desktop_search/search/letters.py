@@ -1,6 +1,8 @@
 """Finds where in the text a run of letters may stand, even inside a word or across its parts."""
 
+from bisect import bisect_right
 from functools import cached_property
+from itertools import accumulate
 
 import numpy as np
 
@@ -18,29 +20,33 @@ _SHORTEST_CUT_TERM = MAX_TERM_BYTES // 4
 
 
 class Letters:
-    """For one snapshot, and one thread at a time."""
+    """The finder of such runs. For one snapshot, and one thread at a time."""
 
     def __init__(self, reader: TermReader) -> None:
         self._reader = reader
 
-    def places(self, run: str, within: np.ndarray) -> np.ndarray:
-        """`run` is three or more small ASCII letters. There may be too many spans, never too few.
+    def places(self, spaced_run: str, within: np.ndarray) -> np.ndarray:
+        """The run is three or more small ASCII letters. There may be too many spans, never too few.
 
-        The run lies in one term, or else ends one, fills some, and starts the next. The joined term of
-        parseHttp is no help, because a long word has none.
+        It lies in one term, or else ends one, fills some, and starts the next. No term reaches across a
+        space. The joined term of parseHttp is no help, because a long word has none.
         """
-        run = run[:_LONGEST_RUN]
-        size = len(run)
+        run = spaced_run.replace(" ", "")[:_LONGEST_RUN]
+        size, word_ends = len(run), list(accumulate(map(len, spaced_run.split())))
         # A single letter ends or starts too many terms to look up, so it is taken to be there.
         nodes = [0, 0, *range(2, size - 1), size, size]
-        *endings, inside = self._terms_with(run.encode())
-        edges = [Edge(0, size, self._term(inside))]
-        edges += [Edge(0, nodes[end], self._term(terms)) for end, terms in enumerate(endings, 2)]
+        edges = []
+        if (first_end := min(word_ends[0], size)) > 1:
+            *endings, inside = self._terms_with(run[:first_end].encode(), is_at_end=first_end < size)
+            edges += [Edge(0, nodes[end], self._term(terms)) for end, terms in enumerate(endings, 2)]
+            edges.append(Edge(0, nodes[first_end], self._term(inside)))
         for start in range(1, size - 1):
-            edges.append(Edge(nodes[start], size, self._term(run[start:].encode())))
+            last = word_ends[bisect_right(word_ends, start)]
+            if last >= size:
+                edges.append(Edge(nodes[start], size, self._term(run[start:].encode())))
             edges += [
                 Edge(nodes[start], nodes[end], self._term(key_prefix(run[start:end])))
-                for end in range(start + 1, size)
+                for end in range(start + 1, min(last + 1, size))
             ]
         lattice, cut = Lattice(self._reader, edges, size), self._cut_words
         documents = np.flatnonzero(within & lattice.bound()).astype(np.uint32)
@@ -50,8 +56,11 @@ class Letters:
     def _term(self, terms: bytes | list[memoryview]) -> Term:
         return Term(self._reader, self._reader.select([Rule(terms)], _WORDS_OF_TEXT))
 
-    def _terms_with(self, run: bytes) -> list[list[memoryview]]:
-        """The terms that end with its first two letters, three, and so on. Last, those that hold it all."""
+    def _terms_with(self, run: bytes, is_at_end: bool) -> list[list[memoryview]]:
+        """The terms that end with its first two letters, three, and so on.
+
+        Last come those that hold it all, or with `is_at_end` those that end with it all.
+        """
         found: list[list[memoryview]] = [[] for _ in run[1:]]
         for (data, starts), numbers in self._words:
             at = np.flatnonzero((data[:-1] == run[0]) & (data[1:] == run[1]))
@@ -60,6 +69,8 @@ class Letters:
                 if length < len(run):
                     following = data[at + length]
                     places, at = at[following == 0], at[following == run[length]]
+                elif is_at_end:
+                    places = at[data[at + length] == 0]
                 terms.append(numbers[starts.searchsorted(places.astype(np.uint32), "right") - 1].data)
         return found
 

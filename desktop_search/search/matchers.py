@@ -68,9 +68,11 @@ class Placed(Matcher):
 
     def events(self, rows: np.ndarray, label: int) -> np.ndarray:
         """The spans with a label in them, in any order."""
-        spans = self.spans(rows)
-        events: np.ndarray = spans & ~_WIDTH | np.minimum(spans & _WIDTH, 63) | np.uint64(label << 6)
-        return events
+        return labelled(self.spans(rows), label)
+
+    def snippet_events(self, rows: np.ndarray, label: int) -> np.ndarray:
+        """The events, or just enough of them for a snippet where finding them all is costly."""
+        return self.events(rows, label)
 
     def narrowed(self, fields: int) -> "Placed":
         """The same, but perhaps quicker, for a caller that ignores the spans in other fields."""
@@ -215,9 +217,7 @@ class Lattice(Placed):
                 node, before = edge.start, _union(arrived.pop(edge.start, []))
                 # Later words matter only where a match has begun. Among few rows, finding those costs more.
                 if node != self._edges[0].end and len(before) and len(rows) > _FEW:
-                    remaining = self.reader.snapshot.rows_of(
-                        np.unique(before >> np.uint64(40)).astype(np.uint32)
-                    )
+                    remaining = self.reader.snapshot.rows_of(documents_of(before))
                 else:
                     remaining = rows
             if node == 0:
@@ -344,6 +344,15 @@ class Without(Matcher):
         return kept
 
 
+def documents_of(sorted_spans: np.ndarray) -> np.ndarray:
+    return _distinct((sorted_spans >> np.uint64(40)).astype(np.uint32))
+
+
+def labelled(spans: np.ndarray, label: int) -> np.ndarray:
+    events: np.ndarray = spans & ~_WIDTH | np.minimum(spans & _WIDTH, 63) | np.uint64(label << 6)
+    return events
+
+
 def sorted_events(runs: list[np.ndarray]) -> np.ndarray:
     events = np.concatenate([NO_SPANS, *runs])
     events.sort()
@@ -368,7 +377,14 @@ def _union(spans: list[np.ndarray]) -> np.ndarray:
         return spans[0] if spans else NO_SPANS
     merged = np.concatenate(spans)
     merged.sort(kind="stable")
-    distinct: np.ndarray = merged[np.append(True, merged[1:] != merged[:-1])]
+    return _distinct(merged)
+
+
+def _distinct(ascending: np.ndarray) -> np.ndarray:
+    """Many times as fast as `np.unique`, which hashes."""
+    is_new = np.ones(len(ascending), bool)
+    np.not_equal(ascending[1:], ascending[:-1], out=is_new[1:])
+    distinct: np.ndarray = ascending[is_new]
     return distinct
 
 

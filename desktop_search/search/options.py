@@ -19,8 +19,6 @@ class Options:
     reverse: bool = False
     """Whether each tier is listed from its end. Full matches are still first."""
     snippets: bool = True
-    marks_every_match: bool = False
-    """Whether a pattern is highlighted to the end of a document. A snippet needs only its first matches."""
     patience: float | None = None
     """The seconds after which a pattern's scan stops, and the results say that they are unfinished."""
     explain: bool = False
@@ -35,3 +33,8 @@ class Options:
     @property
     def is_best_first(self) -> bool:
         return self.order is Order.RELEVANCE and not self.reverse
+
+    @property
+    def matching(self) -> tuple[object, ...]:
+        """Those that have a say in which tier a document is in."""
+        return self.recipe, self.synonyms, self.folders, self.meaning and self.meaning.model

@@ -1,7 +1,5 @@
 """Ranks the documents of one tier, and makes hits of a page of them."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from desktop_search.loops.score import holding_any
@@ -10,27 +8,16 @@ from desktop_search.search import hits as listing
 from desktop_search.search.labels import LabelMarker
 from desktop_search.search.meaning import Meaning
 from desktop_search.search.options import Options
-from desktop_search.search.plan import Plan
 from desktop_search.search.rank import Ranked, Ranker
 from desktop_search.search.snippets import Snippets
+from desktop_search.search.tiers import Tier
 from desktop_search.semantic.passages import LONGEST_WORDS
 from desktop_search.store.family import Family
 
 
-class Tier(NamedTuple):
-    """The documents that match in one way."""
-
-    match: Match
-    plan: Plan
-    mask: np.ndarray
-    size: int
-
-    @classmethod
-    def of(cls, match: Match, plan: Plan, mask: np.ndarray) -> "Tier":
-        return cls(match, plan, mask, int(np.count_nonzero(mask)))
-
-
 class Pager:
+    """The maker of one tier's hits."""
+
     def __init__(
         self, family: Family, snippets: Snippets, tier: Tier, ranker: Ranker, options: Options
     ) -> None:
@@ -61,7 +48,7 @@ class Pager:
             return self._first(limit), self._tier.size
         depth = 2 * limit + 1
         while True:
-            documents, scores = self._first(depth)
+            documents, scores, _ = self._first(depth)
             kept = listing.without_copies(self._snapshot, documents)
             if len(kept) > limit or depth >= self._tier.size:
                 return Ranked([documents[at] for at in kept], [scores[at] for at in kept]), len(kept)
@@ -71,8 +58,8 @@ class Pager:
         _, _, mask, size = self._tier
         order, reverse, count = self._options.order, self._options.reverse, min(count, size)
         if order is Order.RELEVANCE and reverse:
-            documents, scores = self._ranker.best(mask, size, size)
-            return Ranked(documents[::-1][:count], scores[::-1][:count])
+            ranked = self._ranker.best(mask, size, size)
+            return Ranked(ranked.documents[::-1][:count], ranked.scores[::-1][:count])
         if order is Order.RELEVANCE:
             return self._ranker.best(mask, size, count)
         documents = listing.first_in_order(self._family, mask, order, count, reverse)

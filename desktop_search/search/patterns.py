@@ -4,26 +4,28 @@ import math
 import time
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cached_property
 from itertools import islice
 
 import numpy as np
 
-from desktop_search.loops.layout import POSITION_MASK
+from desktop_search.analysis.tokens import word_bounds
 from desktop_search.loops.scan import Scanner
 from desktop_search.query.patterns import LinePattern, Required
 from desktop_search.query.tree import Pattern
-from desktop_search.records.document import Unit
 from desktop_search.search.letters import Letters
-from desktop_search.search.matchers import NO_SPANS, Placed
-from desktop_search.search.stored_text import Lines, StoredText
+from desktop_search.search.lines import LineReader, Lines
+from desktop_search.search.matchers import NO_SPANS, Placed, labelled
 from desktop_search.store.terms import TermReader
 from desktop_search.store.text import TextReader
 
 _REMEMBERED = 16
 _FEW = 64
 """Reading the text at so few places is quicker than narrowing them further."""
+_BATCH_BYTES = 1 << 19
+"""A larger batch would fall out of the processor's cache."""
 _FOR_A_SNIPPET = 8
 _WIDEST = 63
 """The words that one highlight can cover."""
@@ -46,35 +48,37 @@ class Deadline:
 
 
 class Patterns:
-    """For one snapshot, and one thread at a time."""
+    """The source of matchers for `re:`. For one snapshot, and one thread at a time."""
 
     def __init__(self, reader: TermReader, text: TextReader, scanner: Scanner) -> None:
         self._reader = reader
-        self._text = StoredText(reader, text, scanner)
+        self._lines = LineReader(reader, text)
+        self._scanner = scanner
         self._letters = Letters(reader)
         self._scans: dict[str, Scan] = {}
         self.deadline = Deadline()
 
-    def matcher(self, node: Pattern, marks_every_match: bool) -> Placed:
-        """The latest scans are kept, since the counts, the preview and the next page all ask again."""
-        scan = self._scans.pop(node.text, None) or Scan(self._reader, self._text, self._letters, node)
+    def matcher(self, node: Pattern) -> Placed:
+        """The latest scans are kept, since a query that is being typed asks for them again."""
+        scan = self._scans.pop(node.text, None) or Scan(self._reader, self._lines, self._letters, node)
         self._scans[node.text] = scan
         if len(self._scans) > _REMEMBERED:
             del self._scans[next(iter(self._scans))]
-        return _Matching(self._reader, scan, self.deadline, None if marks_every_match else _FOR_A_SNIPPET)
+        return _Matching(self._reader, scan, self.deadline, self._scanner)
 
 
 class Scan:
     """What is known so far of the documents that one pattern matches."""
 
-    def __init__(self, reader: TermReader, text: StoredText, letters: Letters, node: Pattern) -> None:
-        self._snapshot = reader.snapshot
-        self._text = text
+    def __init__(self, reader: TermReader, lines: LineReader, letters: Letters, node: Pattern) -> None:
+        self._lines = lines
         self._letters = letters
-        self._pattern = LinePattern(node.text if node.is_valid else "")
-        self._documents = self._snapshot.documents & node.is_valid
+        self.pattern = LinePattern(node.text if node.is_valid else "")
+        self._documents = reader.snapshot.documents & node.is_valid
         self._is_read = np.zeros_like(self._documents)
         self._is_match = np.zeros_like(self._documents)
+        self._first_positions = np.zeros(len(self._documents), np.uint32)
+        """For each match, where the first block with a matching line starts."""
 
     @cached_property
     def candidates(self) -> np.ndarray:
@@ -82,44 +86,48 @@ class Scan:
 
     def match(self, within: np.ndarray, deadline: Deadline) -> np.ndarray:
         unread = np.flatnonzero(within & self.candidates & ~self._is_read)
-        for count, document in enumerate(unread.tolist()):
-            if count and time.monotonic() >= deadline.time:
-                deadline.unread.append(unread[count:])
-                break
-            self._is_match[document] = any(self._pattern.is_in(lines.text) for lines in self._lines(document))
-            self._is_read[document] = True
+        count = self._read(unread, deadline.time) if len(unread) else 0
+        self._is_read[unread[:count]] = True
+        if count < len(unread):
+            deadline.unread.append(unread[count:])
         matched: np.ndarray = within & self._is_match
         return matched
 
-    def spans(self, document: int) -> Iterator[int]:
-        for lines in self._lines(document):
-            bounds = None
-            for start, end in self._pattern.matches(lines.text):
-                bounds = bounds or self._text.word_bounds(lines.blocks)
-                first, last = _touched(lines, *bounds, start + lines.offset, end + lines.offset)
-                for word in range(first, last, _WIDEST):
-                    yield document << 40 | lines.position + word << 12 | min(last - word, _WIDEST)
+    def lines(self, documents: np.ndarray, is_settled: memoryview) -> Iterator[Lines]:
+        """Of some matching documents, the lines that may match, from about the first that does."""
+        return self._lines.lines(documents, self._places, is_settled, self._first_positions)
+
+    def _read(self, documents: np.ndarray, end_time: float) -> int:
+        """Returns how many were read whole, which is at least one.
+
+        RE2 searches each batch on another thread while this one unpacks the next.
+        """
+        count, searching = len(documents), None
+        with ThreadPoolExecutor(1, "pattern") as executor:
+            for batch in _batches(self._lines.lines(documents, self._places, self._is_match.data)):
+                if searching:
+                    searching.result()
+                searching = executor.submit(self._search, batch)
+                if time.monotonic() >= end_time and (
+                    whole := int(documents.searchsorted(batch[-1].document))
+                ):
+                    count = whole
+                    break
+            if searching:
+                searching.result()
+        return count
+
+    def _search(self, batch: list[Lines]) -> None:
+        for index in self.pattern.matching([each.text for each in batch], [each.document for each in batch]):
+            if not self._is_match[(lines := batch[index]).document]:
+                self._first_positions[lines.document] = lines.position
+                self._is_match[lines.document] = True
 
     @cached_property
     def _places(self) -> np.ndarray | None:
         """Sorted spans, one of which starts in every matching line. None if any line could match."""
-        places = self._narrowed(self._pattern.required, self._documents)
+        places = self._narrowed(self.pattern.required, self._documents)
         return None if places is None else np.sort(places)
-
-    @cached_property
-    def _positions(self) -> memoryview:
-        spans = NO_SPANS if self._places is None else self._places
-        positions: np.ndarray = spans >> 12 & POSITION_MASK
-        return positions.data
-
-    def _lines(self, document: int) -> Iterator[Lines]:
-        positions = None
-        if self._places is not None:
-            spans = self._places.data
-            first, end = bisect_left(spans, document << 40), bisect_left(spans, document + 1 << 40)
-            positions = self._positions[first:end]
-        has_pages = self._snapshot.column("unit").item(document) != Unit.LINE
-        return self._text.lines(document, positions, has_pages)
 
     def _narrowed(self, required: Required, within: np.ndarray) -> np.ndarray | None:
         if not all(required.branches):
@@ -151,11 +159,11 @@ class Scan:
 class _Matching(Placed):
     is_exact = False
 
-    def __init__(self, reader: TermReader, scan: Scan, deadline: Deadline, most_marked: int | None) -> None:
+    def __init__(self, reader: TermReader, scan: Scan, deadline: Deadline, scanner: Scanner) -> None:
         super().__init__(reader)
         self._scan = scan
         self._deadline = deadline
-        self._most_marked = most_marked
+        self._scanner = scanner
         self._cells = NO_SPANS  # a pattern is not scored, and its tally would cost a scan of everything
 
     def bound(self) -> np.ndarray:
@@ -165,14 +173,39 @@ class _Matching(Placed):
         return self._scan.match(within, self._deadline)
 
     def spans(self, rows: np.ndarray) -> np.ndarray:
-        within = np.zeros(self.reader.snapshot.row_count, bool)
+        return self._spans(rows, None)
+
+    def snippet_events(self, rows: np.ndarray, label: int) -> np.ndarray:
+        return labelled(self._spans(rows, _FOR_A_SNIPPET), label)
+
+    def _spans(self, rows: np.ndarray, most: int | None) -> np.ndarray:
+        """With `most`, that many at most, from the first block of each document that has any."""
+        within, is_settled = np.zeros((2, self.reader.snapshot.row_count), bool)
         within[rows] = True
-        spans = [
-            span
-            for document in np.flatnonzero(self.match(within)).tolist()
-            for span in islice(self._scan.spans(document), self._most_marked)
-        ]
+        spans: list[int] = []
+        for lines in self._scan.lines(np.flatnonzero(self.match(within)), is_settled.data):
+            spans += (found := list(islice(self._spans_in(lines), most)))
+            is_settled[lines.document] = bool(most and found)
         return np.unique(np.array(spans, np.uint64))
+
+    def _spans_in(self, lines: Lines) -> Iterator[int]:
+        bounds = None
+        for start, end in self._scan.pattern.matches(lines.text):
+            bounds = bounds or [array.data for array in word_bounds(self._scanner, lines.blocks)]
+            first, last = _touched(lines, bounds[0], bounds[1], start + lines.offset, end + lines.offset)
+            for word in range(first, last, _WIDEST):
+                yield lines.document << 40 | lines.position + word << 12 | min(last - word, _WIDEST)
+
+
+def _batches(source: Iterator[Lines]) -> Iterator[list[Lines]]:
+    batch, size = [], 0
+    for lines in source:
+        batch.append(lines)
+        if (size := size + len(lines.text)) >= _BATCH_BYTES:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
 
 
 def _touched(lines: Lines, starts: memoryview, ends: memoryview, start: int, end: int) -> tuple[int, int]:

@@ -1,30 +1,29 @@
 """Turns a parsed query into what must match, what is scored, and what is highlighted."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import date
 from typing import NamedTuple
 
 import numpy as np
 
-from desktop_search.analysis.languages import mask_of, stop_word_masks, user_languages
+from desktop_search.analysis.languages import stop_word_masks
+from desktop_search.loops.score import holding_any
 from desktop_search.query import tree
-from desktop_search.query.facts import Fact, FactFinder
+from desktop_search.query.facts import Fact
 from desktop_search.query.filters import parse_filter
 from desktop_search.query.synonyms import synonym_key
 from desktop_search.query.values import has_digit, runs_of_values
 from desktop_search.records.document import Kind
 from desktop_search.search.context import Context, Inherited
-from desktop_search.search.expansion import Expander
 from desktop_search.search.filtering import filter_mask
 from desktop_search.search.leaves import Leaves
 from desktop_search.search.matchers import AllOf, AnyOf, Mask, Matcher, Placed, Without
 from desktop_search.search.meaning import Meaning
 from desktop_search.search.stop_words import is_stop_word, stop_languages
-from desktop_search.search.symbols import Symbols
 from desktop_search.search.words import WordBuilder, Words
-from desktop_search.store.family import Family
+from desktop_search.store.snapshot import Snapshot
 
 _SYNONYM_WEIGHT = 0.4
 _LONGEST_SYNONYM = 4
@@ -84,43 +83,39 @@ class Plan:
 Resemble = Callable[[str], tuple[Matcher, list[Scored], Meaning | None]]
 
 
+def holding_any_of(scored: list[Scored], snapshot: Snapshot) -> np.ndarray:
+    return holding_any([word.cells for word in dict(scored)], snapshot.row_count)
+
+
 class Planner:
-    """For one query."""
+    """The maker of plans for one query, and for its looser readings."""
 
     def __init__(
         self,
-        expander: Expander,
         builder: WordBuilder,
         fields: int,
-        synonyms: Mapping[str, list[str]],
+        context: Context,
         resemble: Resemble,
-        family: Family,
-        fact_finder: FactFinder,
         find_pattern: Callable[[tree.Pattern], Placed],
-        symbols: Symbols,
     ) -> None:
-        self._own_languages = mask_of(["en"]) | user_languages()
-        self._family = family
-        self._context = Context(family)
-        self._fact_finder = fact_finder
-        self._find_pattern = find_pattern
-        self._symbols = symbols
-        self._expander = expander
-        self._snapshot = expander.reader.snapshot
+        self.expander = builder.expander
+        self.family = context.family
+        self._snapshot = context.family.snapshot
         self._builder = builder
-        self._leaves = Leaves(expander, builder, fields)
+        self._leaves = Leaves(builder, fields)
         self._fields = fields
-        self._synonyms = synonyms
+        self._context = context
         self._resemble = resemble
+        self._find_pattern = find_pattern
 
     def plan(self, query: tree.Query) -> Plan:
         plan, nodes = Plan(query), query.clauses
-        for fact in () if query.is_pasted else self._fact_finder.facts(nodes, date.today()):
+        for fact in () if query.is_pasted else self._context.fact_finder.facts(nodes, date.today()):
             filters = parse_filter(*fact.filter.split(":"))
-            mask = np.logical_or.reduce([filter_mask(self._family, part) for part in filters])
+            mask = np.logical_or.reduce([filter_mask(self.family, part) for part in filters])
             if (mask := mask & self._snapshot.findable).any():
                 plan.facts.append(MetFact(fact, mask, []))
-        languages = stop_languages(nodes, self._own_languages) if len(nodes) > 1 else 0
+        languages = stop_languages(nodes, self.expander.own_languages) if len(nodes) > 1 else 0
         stops = [is_stop_word(node, nodes, languages) for node in nodes]
         if not any(_asks_for_words(node) for node, is_stop in zip(nodes, stops, strict=True) if not is_stop):
             stops, languages = [False] * len(nodes), 0
@@ -158,16 +153,16 @@ class Planner:
     def _synonyms_at(self, nodes: list[tree.Node], first: int) -> tuple[int, list[Words]]:
         """How many words from `first` on have synonyms, and those."""
         run: list[tree.Word] = []
-        for node in nodes[first : first + _LONGEST_SYNONYM] if self._synonyms else ():
+        for node in nodes[first : first + _LONGEST_SYNONYM] if self._builder.synonyms else ():
             if not isinstance(node, tree.Word) or node.scope is not None:
                 break
             run.append(node)
         for count in range(len(run), 0, -1):
-            key = synonym_key(" ".join(word.text for word in run[:count]))
+            key = synonym_key(self._builder.scanner, " ".join(word.text for word in run[:count]))
             # A plain word's plain synonyms are already among its terms.
             texts = [
                 text
-                for text in self._synonyms.get(key, ())
+                for text in self._builder.synonyms.get(key, ())
                 if not (key.isalpha() and key.isascii() and text.isalpha() and text.islower())
             ]
             if found := [words for text in texts if (words := self._builder.word(text, self._fields, False))]:
@@ -176,8 +171,8 @@ class Planner:
 
     def _add_stop_word(self, node: tree.Word, plan: Plan, languages: int, ways: list[Matcher]) -> None:
         """Files in other languages must have it, unless it is a stop word of the user's own."""
-        if not languages & self._own_languages:
-            is_scored = not languages & self._expander.common_languages
+        if not languages & self.expander.own_languages:
+            is_scored = not languages & self.expander.common_languages
             if matcher := self._matcher(node, plan if is_scored else Plan(plan.query), 0):
                 is_excused = self._snapshot.column("languages") & np.uint64(languages) != 0
                 others = [*ways, Mask(is_excused)] if is_excused.any() else ways
@@ -197,8 +192,6 @@ class Planner:
             words = self._leaves.words(node)
             if not words:
                 return None
-            if isinstance(node, tree.Phrase) and node.slack is None:
-                words.matcher = self._symbols.required(node.text, words.matcher)
             self._note(words, plan, languages, is_in_sequence=True)
             return self._in_context(node, words, plan)
         if isinstance(node, tree.Pattern):
@@ -223,7 +216,7 @@ class Planner:
             plan.scored += scored
             plan.shown += [Words(word, []) for word, _ in scored]
             return matcher
-        mask = filter_mask(self._family, node)
+        mask = filter_mask(self.family, node)
         plan.asks_for_folders |= isinstance(node, tree.OfKind) and Kind.FOLDER in node.kinds
         if isinstance(node, tree.InFolder) and not mask.any() and (node.is_prefix or not node.is_unfinished):
             plan.query.notices.append(f"No indexed folder has “{node.value}” as whole words of its name.")

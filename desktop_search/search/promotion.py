@@ -5,8 +5,8 @@ import numpy as np
 from desktop_search.records.results import Match
 from desktop_search.search.matchers import AllOf
 from desktop_search.search.options import Options
-from desktop_search.search.page import Tier
 from desktop_search.search.rank import Ranker
+from desktop_search.search.tiers import Tier
 
 _MOST_PROMOTED = 2
 _WORDS = range(3, 13)
@@ -28,7 +28,7 @@ def outscoring(full: Tier, ranker: Ranker, documents: np.ndarray, options: Optio
     ):
         return None
     best = ranker.best(full.mask, full.size, 1)
-    if ranker.is_stretch_found or not documents[best.documents[0]]:
+    if best.is_led_by_a_stretch or not documents[best.documents[0]]:
         return None
     met = sum(matcher.bound().view(np.uint8) for matcher in loose)
     firm = AllOf([clause.matcher for clause in clauses if not clause.may_be_missing])
@@ -36,6 +36,7 @@ def outscoring(full: Tier, ranker: Ranker, documents: np.ndarray, options: Optio
     if not (count := int(np.count_nonzero(near))):
         return None
     promoted = np.zeros_like(near)
-    for document, score in zip(*ranker.best(near, count, _MOST_PROMOTED), strict=True):
+    documents_ahead, scores, _ = ranker.best(near, count, _MOST_PROMOTED)
+    for document, score in zip(documents_ahead, scores, strict=True):
         promoted[document] = score > best.scores[0] + ranker.margin
     return Tier.of(Match.PARTIAL, full.plan, promoted) if promoted.any() else None

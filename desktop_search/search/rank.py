@@ -25,10 +25,15 @@ _OTHER_FOLDERS_SHARE = 0.1
 class Ranked(NamedTuple):
     documents: list[int]
     scores: list[float]
+    is_led_by_a_stretch: bool = False
+    """Whether the best document has all the words in one stretch."""
+
+    def first(self, count: int) -> "Ranked":
+        return Ranked(self.documents[:count], self.scores[:count], self.is_led_by_a_stretch)
 
 
 class Ranker:
-    """For one plan."""
+    """The scores and the order that one plan gives to any documents."""
 
     def __init__(
         self, reader: TermReader, scorer: Scorer, recipe: Recipe, parameters: Parameters, plan: Plan
@@ -57,8 +62,6 @@ class Ranker:
         self._bonuses: list[tuple[str, np.ndarray, np.ndarray]] = []
         """The name of a part of the score, some rows, and what each of them earned. The latest counts."""
         self._reranked: list[tuple[np.ndarray, Ranked]] = []
-        self.is_stretch_found = False
-        """Whether the best document of the latest ranking has all the words in one stretch."""
 
     def expand(self, feedback: list[Scored], query_share: float) -> None:
         """RM3: the query's own words keep `query_share` of their weight, and the feedback gets the rest."""
@@ -69,9 +72,9 @@ class Ranker:
 
     def best(self, mask: np.ndarray, count: int, limit: int) -> Ranked:
         """`count` is the number of documents and folders in `mask`."""
-        for ranked_mask, (documents, scores) in self._reranked:
-            if ranked_mask is mask and limit <= len(documents):
-                return Ranked(documents[:limit], scores[:limit])
+        for ranked_mask, ranked in self._reranked:
+            if ranked_mask is mask and limit <= len(ranked.documents):
+                return ranked.first(limit)
         board = self._board(mask)
         if board.count() < count:
             board.enter(np.flatnonzero(mask).astype(np.uint32).data)
@@ -82,7 +85,7 @@ class Ranker:
             ranked = self._led_by(named, board.scores_of(named), ranked)
         if is_reranked:
             self._reranked.append((mask, ranked))
-        return Ranked(ranked.documents[:limit], ranked.scores[:limit])
+        return ranked.first(limit)
 
     def scores_of(self, documents: list[int]) -> list[float]:
         """Without the bonuses that need positions."""
@@ -145,12 +148,15 @@ class Ranker:
 
     def _led_by(self, folders: list[int], own_scores: list[float], ranked: Ranked) -> Ranked:
         """The folders go first, and gain the best score so that scores still fall down the list."""
-        rest = [entry for entry in zip(*ranked, strict=True) if entry[0] not in folders]
+        rest = [
+            entry for entry in zip(ranked.documents, ranked.scores, strict=True) if entry[0] not in folders
+        ]
         gain, rows = ranked.scores[0], np.array(folders)
         self._bonuses.append(("folder", rows, np.full(len(rows), gain)))
         return Ranked(
             folders + [document for document, _ in rest],
             [gain + score for score in own_scores] + [score for _, score in rest],
+            ranked.is_led_by_a_stretch,
         )
 
     def _rerank(self, board: Scoreboard, mask: np.ndarray, limit: int) -> Ranked:
@@ -176,8 +182,8 @@ class Ranker:
             self._bonuses.append((name, candidates, earned))
             totals += earned
         order = np.lexsort((self._scorer.tie_order[candidates], -totals))
-        self.is_stretch_found = bool(is_whole[order[:1]].any())
         return Ranked(
             candidates[order].tolist() + [entry[0] for entry in rest],
             totals[order].tolist() + [entry[1] for entry in rest],
+            bool(is_whole[order[:1]].any()),
         )

@@ -31,13 +31,16 @@ _WORD_END = re.compile(rb"[!-/:-@\[-`{-~]{0,3}(?=\s|$)")
 _TOKEN_START = re.compile(rb"\s\S+\Z")
 
 
-def shown_events(shown: Sequence[Words], rows: np.ndarray) -> tuple[np.ndarray, list[float]]:
+def shown_events(
+    shown: Sequence[Words], rows: np.ndarray, for_snippets: bool = False
+) -> tuple[np.ndarray, list[float]]:
     """The events to highlight in some rows, and the rarity of each label."""
     shown = list({words.matcher: words for words in shown}.values())
     runs: list[np.ndarray] = []
     rarities: list[float] = []
     for words in shown if len(shown) <= MAX_LABEL else sorted(shown, key=_rarity, reverse=True)[:MAX_LABEL]:
-        runs.append(events := words.matcher.events(rows, len(rarities)))
+        find = words.matcher.snippet_events if for_snippets else words.matcher.events
+        runs.append(events := find(rows, len(rarities)))
         rarities.append(_rarity(words))
         if words.is_divisible and len(words.parts) > 1 and len(lacking := _rows_without(rows, events)):
             # A near miss lacks the whole, so it shows the parts that it has.
@@ -98,7 +101,7 @@ class Snippets:
         return self.around(documents, *self.events(documents, shown))
 
     def events(self, documents: list[int], shown: Sequence[Words]) -> tuple[np.ndarray, list[float]]:
-        return shown_events(shown, self._snapshot.rows_of(np.array(sorted(documents), np.uint32)))
+        return shown_events(shown, self._snapshot.rows_of(np.array(sorted(documents), np.uint32)), True)
 
     def around(self, documents: list[int], events: np.ndarray, rarities: list[float]) -> list[Snippet]:
         passages = best_passages(events, rarities, _SNIPPET_WORDS)

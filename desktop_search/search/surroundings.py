@@ -1,92 +1,102 @@
 """Checks spans against the stored text, since the index does not say what stands between two words."""
 
 from collections.abc import Callable, Iterator
-from functools import cache
+from functools import cache, partial
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
-from desktop_search.loops.layout import (
-    POSITION_MASK,
-    TEXT_POSITIONS,
-    ZONE_POSITIONS,
-)
+from desktop_search.analysis.tokens import word_bounds
+from desktop_search.loops.layout import POSITION_MASK, TEXT_POSITIONS, ZONE_POSITIONS
 from desktop_search.loops.scan import Scanner
-from desktop_search.store.snapshot import Snapshot
+from desktop_search.search.matchers import Checked, Placed, documents_of
+from desktop_search.store.terms import TermReader
 from desktop_search.store.text import TextReader
 
-Test = Callable[[str, str, str], bool]
-"""Takes what stands just before a span, the span's own text, and what stands just after it."""
 
-_BYTES_BEFORE = 12
-_BYTES_AFTER = 8
-_LONGEST_BYTES = 200
+class Check(NamedTuple):
+    """A test of a span's text, and how many bytes it needs to see."""
+
+    passes: Callable[[str, str, str], bool]
+    """Takes what stands just before a span, the span's own text, and what stands just after it."""
+    before: int
+    after: int
+    longest: int
+    """A longer span fails."""
+
+
+class _Excerpt(NamedTuple):
+    """The text around some spans."""
+
+    text: bytes
+    starts: np.ndarray
+    """The byte at which each word starts, from the one at `position`. Likewise `ends`."""
+    ends: np.ndarray
+    position: int
 
 
 class Surroundings:
-    """For one snapshot, and one thread at a time."""
+    """The judge of what the index cannot tell. For one snapshot, and one thread at a time."""
 
-    def __init__(self, snapshot: Snapshot, scanner: Scanner) -> None:
+    def __init__(self, reader: TermReader, text: TextReader, scanner: Scanner) -> None:
+        self._reader = reader
+        self._text = text
         self._scanner = scanner
-        self._text = TextReader(snapshot)
 
-    def passing(self, test: Test, spans: np.ndarray) -> np.ndarray:
+    def checked(self, matcher: Placed, check: Check) -> Placed:
+        return Checked(matcher, partial(self._passing, check))
+
+    def _passing(self, check: Check, spans: np.ndarray) -> np.ndarray:
         """Of sorted spans, those that pass. Each block is read once for all the spans that start in it."""
 
         @cache  # a table repeats itself
         def passes(excerpt: bytes, start: int, end: int) -> bool:
             pieces = (excerpt[:start], excerpt[start:end], excerpt[end:])
-            return test(*(piece.decode(errors="ignore") for piece in pieces))
+            return check.passes(*(piece.decode(errors="ignore") for piece in pieces))
 
         keep = np.zeros(len(spans), bool)
         firsts = (spans >> np.uint64(12) & np.uint64(POSITION_MASK)).astype(np.int64)
         ends = firsts + (spans & np.uint64(4095)).astype(np.int64)
-        for low, high, base, texts in self._sources(spans, firsts):
-            data, word_starts, word_ends = self._words(texts, int(ends[low:high].max()) - base)
-            at = low + np.flatnonzero(ends[low:high] - base <= len(word_starts))
-            starts, stops = word_starts[firsts[at] - base], word_ends[ends[at] - base - 1]
-            lefts = np.maximum(starts - _BYTES_BEFORE, 0)
+        for low, high, excerpt in self._excerpts(check, spans, firsts, ends):
+            at = low + np.flatnonzero(ends[low:high] - excerpt.position <= len(excerpt.starts))
+            starts = excerpt.starts[firsts[at] - excerpt.position]
+            stops = excerpt.ends[ends[at] - excerpt.position - 1]
+            lefts = np.maximum(starts - check.before, 0)
             keep[at] = [
-                stop - start <= _LONGEST_BYTES
-                and passes(data[left : stop + _BYTES_AFTER], start - left, stop - left)
+                stop - start <= check.longest
+                and passes(excerpt.text[left : stop + check.after], start - left, stop - left)
                 for left, start, stop in zip(lefts.tolist(), starts.tolist(), stops.tolist(), strict=True)
             ]
         return spans[keep]
 
-    def _sources(
-        self, spans: np.ndarray, firsts: np.ndarray
-    ) -> Iterator[tuple[int, int, int, Iterator[bytes]]]:
-        """Ranges of spans that start in one text, with its first position, and it and the texts after it."""
-        documents = spans >> np.uint64(40)
-        edges = np.flatnonzero(documents[1:] != documents[:-1]) + 1
-        for low, end in pairwise([0, *edges.tolist(), len(spans)] if len(spans) else []):
-            document = int(documents[low])
-            blocks = list(self._text.blocks(document)) if firsts[low] < TEXT_POSITIONS else []
-            bases = np.array([*(block.position for block in blocks), TEXT_POSITIONS])
-            while low < end:
-                if (position := int(firsts[low])) < TEXT_POSITIONS:
-                    number = int(bases.searchsorted(position, "right")) - 1
-                    base, limit = int(bases[number]), int(bases[number + 1])
-                    texts = (self._text.read(blocks[later]) for later in range(number, len(blocks)))
-                else:
-                    base = position - position % ZONE_POSITIONS
-                    limit, texts = (
-                        base + ZONE_POSITIONS,
-                        (text for text in [self._text.label_at(document, base)]),
-                    )
-                high = low + int(firsts[low:end].searchsorted(limit))
-                yield low, high, base, texts
-                low = high
-
-    def _words(self, texts: Iterator[bytes], count: int) -> tuple[bytes, np.ndarray, np.ndarray]:
-        """As many of the texts as hold `count` words, joined, and the bytes where words start and end."""
-        data, starts, lengths = b"", [], []
-        for text in texts:
-            tokens = np.asarray(self._scanner.scan(text)[0]).view(np.int64)
-            words = tokens[tokens & 255 == 1]
-            starts.append((words >> 32) + len(data))
-            lengths.append(words >> 8 & 0xFFFFFF)
-            data += text
-            if (count := count - len(words)) <= 0:
-                break
-        return data, np.concatenate(starts), np.concatenate(starts) + np.concatenate(lengths)
+    def _excerpts(
+        self, check: Check, spans: np.ndarray, firsts: np.ndarray, ends: np.ndarray
+    ) -> Iterator[tuple[int, int, _Excerpt]]:
+        """Ranges of spans that start in one block, field or zone, and the text around them."""
+        if not len(spans):
+            return
+        blocks = self._text.block_list(documents_of(spans))
+        read, owners = self._text.reader_of(blocks), [*blocks.documents.tolist(), -1]
+        keys = (spans >> np.uint64(12)).astype(np.int64)
+        numbers = (blocks.documents << 28 | blocks.positions).searchsorted(keys, "right") - 1
+        sources = np.where(firsts < TEXT_POSITIONS, ~numbers, keys - firsts % ZONE_POSITIONS)
+        edges = np.flatnonzero(sources[1:] != sources[:-1]) + 1
+        for low, high in pairwise([0, *edges.tolist(), len(sources)]):
+            self._reader.stop_if_cancelled()
+            if (source := sources.item(low)) >= 0:
+                label = self._text.label_at(source >> 28, position := source & POSITION_MASK)
+                yield low, high, _Excerpt(label, *word_bounds(self._scanner, [label]), position)
+                continue
+            number = last = ~source
+            position, end = blocks.positions.item(number), ends[low:high].max()
+            while owners[last + 1] == owners[number] and blocks.positions.item(last + 1) < end:
+                last += 1
+            text = b"".join(held := [read(block) for block in range(number, last + 1)])
+            starts, stops = word_bounds(self._scanner, held)
+            if owners[last + 1] == owners[number] and len(text) - stops[end - position - 1] < check.after:
+                text += read(last + 1)
+            if owners[number - 1] == owners[number] and starts[firsts[low] - position] < check.before:
+                lead = read(number - 1)
+                text, starts, stops = lead + text, starts + len(lead), stops + len(lead)
+            yield low, high, _Excerpt(text, starts, stops, position)

@@ -1,75 +1,50 @@
-"""Keeps the places of a phrase at which the stored text has the phrase's symbols too."""
+"""Tests whether the stored text has a phrase's symbols where it has the phrase's words."""
 
 import re
+import sys
 from functools import partial
-from itertools import groupby
-
-import numpy as np
+from itertools import pairwise
 
 from desktop_search.analysis.tokens import encode
-from desktop_search.loops.layout import (
-    POSITION_MASK,
-    TEXT_POSITIONS,
-    ZONE_POSITIONS,
-)
 from desktop_search.loops.scan import Scanner
 from desktop_search.query.symbols import gap_patterns, may_have_symbols, normal
-from desktop_search.search.matchers import Checked, Placed
-from desktop_search.search.stored_text import Gaps, StoredText
-from desktop_search.store.terms import TermReader
-from desktop_search.store.text import TextReader
+from desktop_search.search.surroundings import Check
 
-_Patterns = dict[int, re.Pattern[str]]
+_SPACING_BYTES = 200
+"""A symbol at either end of a phrase may stand this much further from its word than it was typed."""
 
 
-class Symbols:
-    """For one snapshot, and one thread at a time."""
-
-    def __init__(self, reader: TermReader, text: TextReader, scanner: Scanner) -> None:
-        self._label_at = text.label_at
-        self._text = StoredText(reader, text, scanner)
-
-    def required(self, phrase: str, words: Placed) -> Placed:
-        """`words` finds the phrase's words in a row. For a phrase without symbols, it is the answer."""
-        if not may_have_symbols(phrase):
-            return words
-        data = encode(phrase)
-        spellings = [
-            data[start:end].decode() for start, end in zip(*self._text.word_bounds([data]), strict=True)
-        ]
-        gaps = map(self._text.gaps_in(data), range(len(spellings) + 1))
-        patterns = gap_patterns([gap.decode() for gap in gaps], spellings)
-        return Checked(words, partial(self._with_symbols, patterns, len(spellings))) if patterns else words
-
-    def _with_symbols(self, patterns: _Patterns, count: int, spans: np.ndarray) -> np.ndarray:
-        kept = []
-        for (document, base), group in groupby(spans.tolist(), _field_of):
-            gaps = (
-                self._text.gaps_in(self._label_at(document, base)) if base else self._text.gaps_of(document)
-            )
-            kept += [
-                span
-                for span in group
-                if _fits(patterns, count, gaps, (span >> 12 & POSITION_MASK) - base, span & 4095)
-            ]
-        return np.array(kept, np.uint64)
+def symbol_check(scanner: Scanner, phrase: str) -> Check | None:
+    """None for a phrase without symbols."""
+    if not may_have_symbols(phrase):
+        return None
+    pieces = _gaps_and_words(scanner, phrase)
+    if not (patterns := gap_patterns(pieces[::2], pieces[1::2])):
+        return None
+    count = len(pieces) // 2
+    before, after = (
+        (_SPACING_BYTES + 3 * len(encode(pieces[2 * gap]))) * (gap in patterns) for gap in (0, count)
+    )
+    return Check(partial(_has_symbols, scanner, patterns, count), before, after, sys.maxsize)
 
 
-def _field_of(span: int) -> tuple[int, int]:
-    """Its document, and the first position of its field or zone."""
-    position = span >> 12 & POSITION_MASK
-    return span >> 40, 0 if position < TEXT_POSITIONS else position - position % ZONE_POSITIONS
-
-
-def _fits(patterns: _Patterns, count: int, gaps: Gaps, first: int, width: int) -> bool:
-    """The phrase has `count` words, and the text `width` from `first` on.
-
-    Where those differ, as e-mail and email do, the inner symbols need only come in order.
-    """
-    inner = iter(range(1, width))
+def _has_symbols(
+    scanner: Scanner, patterns: dict[int, re.Pattern[str]], count: int, before: str, text: str, after: str
+) -> bool:
+    """The phrase has `count` words. If the text has more or fewer, inner symbols need only come in order."""
+    gaps = _gaps_and_words(scanner, text)[::2]
+    gaps[0], gaps[-1] = _gaps_and_words(scanner, before)[-1], _gaps_and_words(scanner, after)[0]
+    inner = iter(gaps[1:-1])
     for number, pattern in patterns.items():
-        is_placed = width == count or number in (0, count)
-        places = [width if number == count else number] if is_placed else inner
-        if not any(pattern.match(normal(gaps(first + place).decode())) for place in places):
+        is_placed = len(gaps) == count + 1 or number in (0, count)
+        places = [gaps[-1 if number == count else number]] if is_placed else inner
+        if not any(pattern.match(normal(gap)) for gap in places):
             return False
     return True
+
+
+def _gaps_and_words(scanner: Scanner, text: str) -> list[str]:
+    """In turn, with a gap first and last."""
+    data = encode(text)
+    cuts = [0, *scanner.word_bounds(0, scanner.scan(data)[1]), len(data)]
+    return [data[start:end].decode() for start, end in pairwise(cuts)]

@@ -1,18 +1,16 @@
 """Finds a value however a file writes it: the index says where it might be, and the text decides."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from datetime import date
-from functools import partial
 
 import numpy as np
 
 from desktop_search.analysis.folding import plain
-from desktop_search.loops.scan import Scanner
-from desktop_search.query.values import COUNTRY_CODES, Amount, Code, Dates, Phone, Value
+from desktop_search.query.values import COUNTRY_CODES, Amount, Code, Dates, Name, Phone, Value
 from desktop_search.query.vocabulary import DATE_FILLERS, MONTH_NUMBERS
 from desktop_search.search.expansion import REPEATING_FIELDS, Expander
-from desktop_search.search.matchers import Checked, Edge, Lattice, Placed, Term
-from desktop_search.search.surroundings import Surroundings, Test
+from desktop_search.search.matchers import Edge, Lattice, Placed, Term
+from desktop_search.search.surroundings import Check, Surroundings
 from desktop_search.store.terms import Rule
 
 _MOST_ZEROS = 4
@@ -21,12 +19,12 @@ _SHORTEST_HEXADECIMAL = 8
 
 
 class ValueFinder:
-    """For one query."""
+    """The maker of matchers for the values of one query."""
 
-    def __init__(self, expander: Expander, scanner: Scanner) -> None:
+    def __init__(self, expander: Expander, surroundings: Surroundings) -> None:
         self._expander = expander
         self._reader = expander.reader
-        self._scanner = scanner
+        self._surroundings = surroundings
         self._terms: dict[tuple[object, ...], Term] = {}
 
     def find(self, values: Sequence[Value], fields: int, known: Placed | None = None) -> Placed | None:
@@ -38,8 +36,8 @@ class ValueFinder:
                 ways.append(self.checked(_Except(lattice, known) if known else lattice, value.is_written_as))
         return self._any(ways) if ways else None
 
-    def checked(self, matcher: Placed, test: Test) -> Placed:
-        return Checked(matcher, partial(Surroundings(self._reader.snapshot, self._scanner).passing, test))
+    def checked(self, matcher: Placed, test: Callable[[str, str, str], bool]) -> Placed:
+        return self._surroundings.checked(matcher, Check(test, before=12, after=8, longest=200))
 
     def _candidates(self, value: Value, fields: int, is_one_word: bool) -> Lattice:
         match value:
@@ -51,6 +49,8 @@ class ValueFinder:
                 return self._code(value, fields, is_one_word)
             case Phone():
                 return self._phone(value, fields)
+            case Name():
+                return Lattice(self._reader, *self._cuts(value.spelling, fields, skips_whole=is_one_word))
 
     def _date(self, day: date, fields: int) -> list[Placed]:
         def any_of(spellings: Iterable[str]) -> Term:

@@ -7,12 +7,19 @@ from dataclasses import dataclass, field
 from desktop_search.analysis.characters import is_unspaced
 from desktop_search.analysis.compounds import Compound
 from desktop_search.analysis.folding import written
-from desktop_search.analysis.tokens import encode, tokenize
-from desktop_search.loops.layout import MAX_TERM_BYTES, UNJOINED
+from desktop_search.analysis.tokens import encode, tokenize, unbroken_words
+from desktop_search.loops.layout import UNJOINED
 from desktop_search.loops.scan import Scanner
-from desktop_search.query.values import ends_no_larger_amount, has_digit, may_end_a_larger_amount, read_values
+from desktop_search.query.values import (
+    Value,
+    ends_no_larger_amount,
+    may_end_a_larger_amount,
+    read_name,
+    read_values,
+)
 from desktop_search.search.expansion import REPEATING_FIELDS, Expander
 from desktop_search.search.matchers import Alternatives, Edge, Lattice, Near, Placed, Term
+from desktop_search.search.surroundings import Surroundings
 from desktop_search.search.values import ValueFinder
 from desktop_search.store.terms import Rule
 
@@ -41,21 +48,23 @@ class Words:
 
 
 class WordBuilder:
-    """For one query."""
+    """The maker of matchers for the words of one query."""
 
     def __init__(
         self,
         expander: Expander,
         scanner: Scanner,
+        surroundings: Surroundings,
         synonyms: Mapping[str, list[str]],
         is_verbatim: bool,
     ) -> None:
         """A pasted paragraph `is_verbatim`: its values need not be tried in other spellings."""
-        self._expander = expander
+        self.expander = expander
         self._reader = expander.reader
-        self._scanner = scanner
-        self._values = ValueFinder(expander, scanner)
-        self._synonyms = synonyms
+        self.scanner = scanner
+        self.surroundings = surroundings
+        self._values = ValueFinder(expander, surroundings)
+        self.synonyms = synonyms
         self._terms: dict[tuple[object, ...], Term] = {}
         self._is_verbatim = is_verbatim
         self._words: dict[tuple[object, ...], Words | None] = {}
@@ -64,7 +73,7 @@ class WordBuilder:
 
     def follow(self, earlier: "WordBuilder") -> None:
         """Takes over what it can of the last query's work, since a keystroke changes only one word."""
-        if earlier._synonyms is self._synonyms and not (earlier._is_verbatim or self._is_verbatim):
+        if earlier.synonyms is self.synonyms and not (earlier._is_verbatim or self._is_verbatim):
             self._earlier_terms, self._earlier_words = earlier._terms, earlier._words
 
     def word(self, text: str, fields: int, is_prefix: bool) -> Words | None:
@@ -83,16 +92,14 @@ class WordBuilder:
         return words
 
     def _word(self, text: str, fields: int, is_prefix: bool) -> Words | None:
-        if text.isascii() and text.isalpha() and (text.islower() or text.istitle() or text.isupper()):
-            return self._single(text[:MAX_TERM_BYTES].lower(), fields, is_prefix)
         if not (compound := self._cut(text)):
             return None
         if (whole := compound.whole_word()) is not None:
             words = self._single(whole, fields, is_prefix)
         else:
             words = self._divisible(compound, fields, is_prefix)
-        if has_digit(text) and not self._is_verbatim:
-            self._add_other_spellings(words, text, fields, is_prefix)
+        if not self._is_verbatim and (values := read_values(text, is_prefix) or read_name(text)):
+            self._add_other_spellings(words, values, fields)
         return words
 
     def _value(self, text: str, fields: int, is_prefix: bool) -> Words | None:
@@ -122,13 +129,13 @@ class WordBuilder:
         if any(map(is_unspaced, text)):  # these are found inside words as it is
             return self.word(text, fields, False)
         pieces: list[Words] = []
-        for piece in re.findall(r"(?:[^\W_]|[*?]|[^\x00-\x7f\s])+", text):
+        for piece in unbroken_words(self.scanner, text, "*?"):
             if "*" in piece or "?" in piece.strip("?"):
                 if piece.strip("*?"):
                     pattern = "".join(
                         part if part in "*?" else written(encode(part)) for part in re.split(r"([*?])", piece)
                     )
-                    term = self._expander.term([self._expander.wildcard(pattern)], fields)
+                    term = self.expander.term([self.expander.wildcard(pattern)], fields)
                     pieces.append(Words(term, [(pattern, term)]))
             elif words := self.phrase(piece, fields, False):
                 pieces.append(words)
@@ -143,33 +150,32 @@ class WordBuilder:
         )
 
     def _cut(self, text: str) -> Compound | None:
-        tokens = tokenize(self._scanner, data := encode(text))
+        tokens = tokenize(self.scanner, data := encode(text))
         return Compound(data, tokens) if tokens else None
 
     def _any_form(self, spelling: str) -> list[Rule]:
-        return self._expander.any_form(spelling, self._synonyms)
+        return self.expander.any_form(spelling, self.synonyms)
 
     def _term(self, spelling: str, fields: int, is_prefix: bool, expand: Expand) -> Term:
         key = (spelling, fields, is_prefix, expand.__name__)  # a bound method would make a cycle
         if (term := self._terms.get(key) or self._earlier_terms.get(key)) is None:
             rules = expand(spelling)
             if is_prefix:  # ahead of the word forms, which hold in some languages only
-                rules.insert(1, self._expander.completions(spelling))
+                rules.insert(1, self.expander.completions(spelling))
                 if len(spelling) == 1:  # a joined word starts with the same letter as its first part
                     fields = fields & ~REPEATING_FIELDS | UNJOINED
-            term = self._expander.term(rules, fields)
+            term = self.expander.term(rules, fields)
             if is_prefix and len(spelling) in _SHORT_PREFIX:
                 term = term.without_long_completions()
         self._terms[key] = term
         return term
 
     def _single(self, spelling: str, fields: int, is_prefix: bool) -> Words:
-        expand = self._expander.exact_form if spelling.isdigit() else self._any_form
+        expand = self.expander.exact_form if spelling.isdigit() else self._any_form
         term = self._term(spelling, fields, is_prefix, expand)
         return Words(term, [(spelling, term)])
 
-    def _add_other_spellings(self, words: Words, text: str, fields: int, is_prefix: bool) -> None:
-        values = read_values(text, is_prefix)
+    def _add_other_spellings(self, words: Words, values: list[Value], fields: int) -> None:
         if any(map(may_end_a_larger_amount, values)):
             words.matcher = self._values.checked(words.matcher, ends_no_larger_amount)
         if other := self._values.find(values, fields, words.matcher):
@@ -181,8 +187,8 @@ class WordBuilder:
 
     def _joined(self, compound: Compound, fields: int, is_prefix: bool, is_quoted: bool) -> Words:
         """The parts in a row, or any of the other ways in which a file may have written them."""
-        expand = self._expander.exact_form if is_quoted else self._any_form
-        count, decimals, exactly = len(compound.parts), compound.decimals(), self._expander.as_written
+        expand = self.expander.exact_form if is_quoted else self._any_form
+        count, decimals, exactly = len(compound.parts), compound.decimals(), self.expander.as_written
 
         def term(first: int, end: int, expand: Expand) -> Term:
             spelling = compound.spelling(first, end)

@@ -3,9 +3,10 @@
 import math
 import struct
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+import numpy as np
 import zstandard
 
 from desktop_search.analysis.tokens import encode
@@ -36,6 +37,18 @@ class Block(NamedTuple):
         return self.segment.view("block_pages")[self.number]
 
 
+class BlockList(NamedTuple):
+    """The blocks of many documents, in the order of their text. Each array has an entry for each block."""
+
+    documents: np.ndarray
+    positions: np.ndarray
+    """How many of its document's words precede it."""
+    segments: np.ndarray
+    starts: np.ndarray
+    """Where its frame starts in its segment's text. Likewise `ends`."""
+    ends: np.ndarray
+
+
 class TextReader:
     """Unpacks a snapshot's stored text. One thread at a time."""
 
@@ -50,6 +63,30 @@ class TextReader:
         for segment, first, end in self._block_ranges(document):
             for number in range(first, end):
                 yield Block(segment, number)
+
+    def block_list(self, documents: np.ndarray) -> BlockList:
+        """For ascending documents. It costs far less for each block than `blocks` does."""
+        snapshot, columns = self._snapshot, [np.empty((5, 0), np.int64)]
+        rows = snapshot.rows_of(documents.astype(np.uint32)).astype(np.int64)
+        for index, own in enumerate(np.split(rows, rows.searchsorted(snapshot.first_rows[1:-1]))):
+            if len(own):
+                segment, local = snapshot.segments[index], own - snapshot.first_rows[index]
+                firsts = segment["block_starts"][local].astype(np.int64)
+                counts = segment["block_starts"][local + 1] - firsts
+                blocks = np.repeat(firsts - np.cumsum(counts) + counts, counts) + np.arange(counts.sum())
+                texts, starts = segment.block_texts[blocks], segment["text_starts"]
+                values = own.repeat(counts), segment["block_positions"][blocks], np.full_like(blocks, index)
+                columns.append(np.array([*values, starts[texts], starts[texts + 1]], np.int64))
+        table = np.concatenate(columns, axis=1)
+        if snapshot.parts:
+            table = table[:, np.lexsort((snapshot.column("sequence")[table[0]], snapshot.owners[table[0]]))]
+        return BlockList(snapshot.owners[table[0]].astype(np.int64), *table[1:])
+
+    def reader_of(self, blocks: BlockList) -> Callable[[int], bytes]:
+        """Reads a block by its place in the list."""
+        frames = [segment.sections["text"].read for segment in self._snapshot.segments]
+        segments, starts, ends = (column.tolist() for column in (blocks.segments, blocks.starts, blocks.ends))
+        return lambda block: self._decompress(frames[segments[block]](starts[block], ends[block]))
 
     def block_at(self, document: int, position: int) -> Block:
         """The block that holds a word of the document."""

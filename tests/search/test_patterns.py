@@ -8,6 +8,7 @@ import pytest
 
 from desktop_search.errors import QueryError, SearchCancelledError
 from desktop_search.readers.formats import text as text_reader
+from desktop_search.search import patterns
 from desktop_search.segments import blocks
 from desktop_search.store.text import TextReader
 
@@ -61,6 +62,9 @@ def test_patterns_list_the_files_with_a_matching_line_however_the_text_is_cut(in
     ]
     for text in chance.sample(sorted(texts.values()), 25):
         patterns += [run[1:9].lower() for run in re.findall("[a-zA-Z]{6,}", text)[:2]]
+        for run in re.findall("(?:[a-zA-Z]+[ _=>-]+){2}[a-zA-Z]+", text)[:2]:
+            spaced = run[chance.randrange(3) :].lower()
+            patterns += [spaced.replace(" ", r"\s"), re.sub(" +", r"\\s*", spaced).replace("_", "_?")]
     for pattern in patterns:
         flags = 0 if re.search(r"(?<!\\)[A-Z]", pattern) else re.IGNORECASE
         plain = pattern.replace(r"\z", "$").replace("(?-m)", "").replace(r"\W", "[^0-9A-Za-z_]")
@@ -178,13 +182,12 @@ def test_symbols_are_checked_at_every_place_and_across_blocks(index, small_block
 
 def test_a_cancelled_scan_stops_at_the_next_block_and_spoils_nothing(index, monkeypatch):
     engine = index({f"{number}.txt": f"note {number}" for number in range(5)})
-    cancel, read, reads = Event(), TextReader.read, []
+    cancel, reader_of, reads = Event(), TextReader.reader_of, []
 
-    def read_and_cancel(reader, block):
-        reads.append(cancel.set())
-        return read(reader, block)
+    def cancelling_reader(reader, blocks):
+        return lambda block: reads.append(cancel.set()) or reader_of(reader, blocks)(block)
 
-    monkeypatch.setattr(TextReader, "read", read_and_cancel)
+    monkeypatch.setattr(TextReader, "reader_of", cancelling_reader)
     for query in (r"re:\d", "note"):
         with pytest.raises(SearchCancelledError):
             engine.search(query, cancel=cancel)
@@ -192,7 +195,8 @@ def test_a_cancelled_scan_stops_at_the_next_block_and_spoils_nothing(index, monk
     assert engine.search(r"re:\d").total == 5
 
 
-def test_an_impatient_search_lists_only_certain_matches_and_goes_on_when_asked_again(index):
+def test_an_impatient_search_lists_only_certain_matches_and_goes_on_when_asked_again(index, monkeypatch):
+    monkeypatch.setattr(patterns, "_BATCH_BYTES", 1)
     engine = index({f"{number}.txt": f"note {number}" for number in range(6)})
     rounds = [engine.search("note -re:[0-2]", patience=0) for _ in range(6)]
     assert [results.is_unfinished for results in rounds] == [True] * 5 + [False]

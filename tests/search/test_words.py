@@ -14,6 +14,14 @@ from tests.support import found, write_files
 TURKISH = "Bu sabah {} için çok bekledim ama sonra oldu ve bir daha değil"
 CASES = [
     ("readtimeoutms", "conn.read_timeout_ms-1", "read timeout ms"),
+    (
+        "maximumretrycountbeforefailure",
+        "MAXIMUM_RETRY_COUNT_BEFORE_FAILURE",
+        "maximum retry_count_before_failure",
+    ),
+    ("getuseraccountbalancehistory", "get_userAccount.balance_history()", "get user account balance history"),
+    ("tcpip", "over TCP/IP links", "TCP / IP"),
+    ("kmh", "80 km/h", "km h"),
     ("pagetitle", "page__title", "page_ title"),
     ("mphil", "an M.Phil. in law", "Plan M. Phil agreed"),
     ("llm", "her LL.M. year", "we'll m"),
