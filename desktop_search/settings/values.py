@@ -12,6 +12,7 @@ from typing import Any
 
 from desktop_search.errors import SettingError
 from desktop_search.settings.keys import objections_to_hotkey, objections_to_keys
+from desktop_search.settings.open_with import objections_to_open_with
 
 RANKERS = ("default", "bm25", "classic", "okapi", "bm25l", "bm25plus", "tfidf", "romip")
 _CHOICES = {"ranker": RANKERS, "theme": ("system", "light", "dark")}
@@ -49,6 +50,8 @@ class Settings:
     hotkey: str = "Ctrl+Alt+Space"
     keys: dict[str, str] = field(default_factory=dict)
     """Keys that differ from the defaults, by action."""
+    open_with: dict[str, list[str]] = field(default_factory=dict)
+    """A command for an extension or a type."""
 
     def get(self, key: str) -> Any:
         if key not in (names := [entry.name for entry in dataclasses.fields(self)]):
@@ -63,7 +66,7 @@ class Settings:
         """`value` has the setting's own type, or is text as typed on a command line."""
         current = self.get(key)
         try:
-            value = _parsed(type(current), value)
+            value = _parsed_commands(value) if key == "open_with" else _parsed(type(current), value)
         except ValueError as error:
             raise SettingError(f"{key} must be {error}, not {value!r}.") from None
         if key in _CHOICES and value not in _CHOICES[key]:
@@ -82,6 +85,7 @@ class Settings:
         return [
             *objections_to_hotkey(self.hotkey),
             *objections_to_keys(self.keys),
+            *objections_to_open_with(self.open_with),
             *_objections_to_patterns(self.exclude),
             *(f"The folder {path} is not a whole path." for path in self.folders if path[:1] in "~."),
         ]
@@ -120,6 +124,18 @@ def _parsed_list(text: str) -> Any:
         with suppress(ValueError, SyntaxError, TypeError):
             return parse(text.strip())
     return None
+
+
+def _parsed_commands(value: Any) -> dict[str, list[str]]:
+    if isinstance(value, str):
+        with suppress(ValueError):
+            value = json.loads(value or "{}")
+    if not isinstance(value, dict) or not all(
+        isinstance(command, list | tuple) and all(isinstance(word, str) for word in (key, *command))
+        for key, command in value.items()
+    ):
+        raise ValueError('a table of lists such as {"pdf": ["viewer", "--page", "{page}", "{path}"]}')
+    return {key: list(command) for key, command in value.items()}
 
 
 def _parsed(kind: type, value: Any) -> Any:
