@@ -22,8 +22,9 @@ def choose_file(parent: QWidget, title: str, then: Chosen) -> None:
     dialog.open()
 
 
-def choose_destination(parent: QWidget, title: str, name: str, then: Chosen) -> None:
+def choose_destination(parent: QWidget, title: str, name: str, then: Chosen, replaces: bool = True) -> None:
     dialog = _dialog(parent, title, then)
+    dialog.setOption(QFileDialog.Option.DontConfirmOverwrite, not replaces)
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setDefaultSuffix(name.rpartition(".")[2])
     dialog.selectFile(name)

@@ -44,7 +44,8 @@ class Keymap(QObject):
         for action in sorted(ACTIONS, key=lambda action: action.name not in overrides):
             key = QKeySequence(overrides.get(action.name, action.key)).toString()
             is_free = bool(key) and self._owners.setdefault(key, action.name) == action.name
-            keys = dict.fromkeys([key, key.replace("Return", "Enter")] if is_free else [])
+            # Many keyboards have no = without Shift, but all have a +.
+            keys = dict.fromkeys([key, key.replace("Return", "Enter").replace("+=", "++")] if is_free else [])
             self[action.name].setShortcuts([QKeySequence(key) for key in keys])
         self.changed.emit()
 

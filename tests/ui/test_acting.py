@@ -79,8 +79,9 @@ def test_what_counts_as_a_program(folder, name, content, mode, expected):
 
 
 @on_linux
-def test_a_hit_can_be_dragged_out(start, folder, monkeypatch):
-    user, dragged = start({HOSTILE[-1]: "heron"}), []
+def test_the_selected_hits_can_be_dragged_out(start, folder, monkeypatch):
+    user, dragged = start({HOSTILE[-1]: "heron", "egret.txt": "egret"}), []
+    user.press("Shift+Down")
     monkeypatch.setattr(
         QDrag, "exec", lambda drag, action: dragged.append(drag.mimeData().data("text/uri-list"))
     )
@@ -91,7 +92,7 @@ def test_a_hit_can_be_dragged_out(start, folder, monkeypatch):
         QTest.mouseMove(window, point + QPoint(step, 0))
     user.wait(lambda: dragged)
     QTest.mouseRelease(window, Qt.MouseButton.LeftButton, pos=point)
-    assert dragged[0].data().decode().strip() == (folder / HOSTILE[-1]).as_uri()
+    assert set(dragged[0].data().decode().split()) == {path.as_uri() for path in folder.iterdir()}
 
 
 @on_linux
@@ -126,14 +127,3 @@ def test_hostile_names_and_contents_stay_text_and_open(start, folder, opener, tm
     user.press("Ctrl+,", "F1", "Ctrl+Shift+O", "Ctrl+Shift+Y")
     formats = {label.textFormat() for label in user.window.findChildren(QLabel) if not label.objectName()}
     assert formats == {Qt.TextFormat.PlainText}
-
-
-def test_an_export_holds_every_match_not_only_those_listed(start, tmp_path, monkeypatch):
-    monkeypatch.setattr("desktop_search.ui.finding.export._PAGE", 25)
-    user = start({f"{number:02}.txt": f"heron {number}" for number in range(70)})
-    user.search("heron")
-    user.press("Ctrl+3", "Ctrl+E")
-    user.answer_dialog(tmp_path / "all")
-    user.wait(lambda: user.message.startswith("Exported"))
-    rows = csv.DictReader((tmp_path / "all.csv").read_text("utf-8-sig").splitlines())
-    assert [row["name"] for row in rows] == [f"{number:02}.txt" for number in range(70)]

@@ -85,14 +85,14 @@ def test_a_key_can_be_rebound_but_not_to_one_in_use(start, engine, folder):
     for key, objection in (("Ctrl+Q", "already means “Quit”"), ("X", "needed for typing")):
         user.press("Return", key)
         assert objection in user.warning
-    user.press("Return", "Ctrl+U")
-    user.wait(lambda: user.services.keymap.key_text("copy_path").endswith("U"))
-    assert engine.settings.keys == {"copy_path": "Ctrl+U"}
+    user.press("Return", "Ctrl+J")
+    user.wait(lambda: user.services.keymap.key_text("copy_path").endswith("J"))
+    assert engine.settings.keys == {"copy_path": "Ctrl+J"}
     user.search("grey")
     QApplication.clipboard().clear()
     user.press("Ctrl+Shift+C")
     assert QApplication.clipboard().text() == ""
-    user.press("Ctrl+U")
+    user.press("Ctrl+J")
     assert QApplication.clipboard().text() == str(folder / "heron.txt") and user.box.text() == "grey"
 
 

@@ -1,84 +1,105 @@
-"""Hands files to other programs. No shell ever sees a name. These calls wait, so not on the GUI thread."""
+"""Opens a file at a page or a line, in the user's own program, and never runs it."""
 
 import os
 import shutil
-import subprocess
 import sys
-import threading
-from contextlib import suppress
+from collections.abc import Iterable, Mapping, Sequence
+from enum import Enum, auto
 from pathlib import Path
 
-from desktop_search.errors import DesktopSearchError
-
-_REFUSAL_SECONDS = 0.3
-"""An opener that fails does so at once. One that works may last as long as the program it starts."""
-
-
-class OpeningError(DesktopSearchError):
-    """No program took the file."""
+from desktop_search.engine.opening.desktop import Desktop, Handler, OpeningError, start
+from desktop_search.engine.opening.places import NOWHERE, Place, arguments_at, filled, is_editor
+from desktop_search.engine.opening.programs import is_program, is_text
+from desktop_search.readers.kinds import kind_of
+from desktop_search.records.document import Kind
+from desktop_search.settings.open_with import command_for, is_shell_script, objection_to_command
 
 
-def open_file(path: Path) -> None:
+class Opening(Enum):
+    """What became of a file."""
+
+    AT_PLACE = auto()
+    AS_USUAL = auto()
+    REFUSED = auto()
+    """It could run as a program, and no editor is known to take it."""
+
+
+def open_file(
+    path: Path,
+    place: Place = NOWHERE,
+    open_with: Mapping[str, Sequence[str]] | None = None,
+    kind: Kind | None = None,
+    handler: Handler | None = None,
+) -> Opening:
+    """In `handler`, or else by the `open_with` setting, or else in the system's default program."""
+    path = path.absolute()  # so that no name is taken for an option
     path.stat()
-    if sys.platform == "win32":
-        # Without the last separator, a program of the same name beside a folder could run in its place.
-        os.startfile(os.path.join(path, "") if path.is_dir() else path)
-    elif sys.platform == "darwin":
-        _start(["open"], path)
-    elif shutil.which("xdg-open"):
-        _start(["xdg-open"], path)
-    elif shutil.which("gio"):
-        _start(["gio", "open"], path)
-    else:
-        raise OpeningError("This desktop has no way to open files. Install the package xdg-utils.")
+    needs_editor = is_program(path)
+    if needs_editor and not is_text(path):
+        return Opening.REFUSED
+    kind = kind or (Kind.FOLDER if path.is_dir() else kind_of(path.name))
+    if not handler and (command := command_for(open_with or {}, path.name, kind)):
+        if needs_editor and not is_editor(command[0]) and "{line}" not in "".join(command):
+            return Opening.REFUSED
+        return _run_command(command, path, place)
 
-
-def reveal(path: Path) -> None:
-    path.lstat()
-    if sys.platform == "win32":
-        # Explorer parses its own command line, and a Windows name cannot hold a quote.
-        explorer = os.path.join(os.environ["SYSTEMROOT"], "explorer.exe")
-        subprocess.Popen(f'"{explorer}" /select,"{path}"')
-    elif sys.platform == "darwin":
-        _start(["open", "-R"], path)
-    elif not _select_in_file_manager(path):
-        open_file(path.parent)
-
-
-def _select_in_file_manager(path: Path) -> bool:
-    from jeepney import DBusAddress, MessageType, new_method_call
-    from jeepney.io.blocking import open_dbus_connection
-
-    name = "org.freedesktop.FileManager1"
-    manager = DBusAddress("/org/freedesktop/FileManager1", name, name)
-    call = new_method_call(manager, "ShowItems", "ass", ([path.as_uri()], ""))
-    with suppress(KeyError, OSError, RuntimeError, ValueError), open_dbus_connection() as bus:  # no such bus
-        return bus.send_and_get_reply(call, timeout=10).header.message_type is MessageType.method_return
-    return False
-
-
-def _start(command: list[str], path: Path) -> None:
-    process = subprocess.Popen(
-        [*command, path.absolute()],
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-        env=_environment_for_others(),
-        start_new_session=True,
-    )
-    reaper = threading.Thread(target=process.wait, daemon=True)
-    reaper.start()
-    reaper.join(_REFUSAL_SECONDS)
-    if process.returncode:
+    known = handler or (_desktop().default_handler(path) if needs_editor or any(place) else None)
+    if needs_editor and not (known and is_editor(known.program)):
+        return Opening.REFUSED
+    if known and (arguments := arguments_at(known.program, path, place)) and known.run(arguments):
+        return Opening.AT_PLACE
+    if known and (handler or needs_editor):
+        if not known.open(path):
+            raise OpeningError(f"{known.name} could not open {path.name}.")
+    elif not _desktop().open_as_usual(path):
         raise OpeningError(f"No program on this computer could open {path.name}.")
+    return Opening.AS_USUAL
 
 
-def _environment_for_others() -> dict[str, str]:
-    """A bundle points these at its own libraries, which would break other programs."""
-    environment = dict(os.environ)
-    if getattr(sys, "frozen", False):
-        for name in ("LD_LIBRARY_PATH", "QT_PLUGIN_PATH", "QML2_IMPORT_PATH"):
-            environment.pop(name, None)
-        if original := environment.get("LD_LIBRARY_PATH_ORIG"):
-            environment["LD_LIBRARY_PATH"] = original
-    return environment
+def handlers_for(path: Path) -> list[Handler]:
+    """The system's choices, the default first. For a script they are only the editors."""
+    handlers = _desktop().handlers(path)
+    if is_program(path):
+        return [handler for handler in handlers if is_editor(handler.program) and is_text(path)]
+    return list(handlers)
+
+
+def reveal(*paths: Path) -> None:
+    """Shows each of their folders once."""
+    for folder, group in by_folder(path.absolute() for path in paths).items():
+        for path in group:
+            path.lstat()
+        if not _desktop().reveal(group):
+            raise OpeningError(f"No program on this computer could show {folder}.")
+
+
+def by_folder(paths: Iterable[Path]) -> dict[Path, list[Path]]:
+    groups: dict[Path, list[Path]] = {}
+    for path in dict.fromkeys(paths):
+        groups.setdefault(path.parent, []).append(path)
+    return groups
+
+
+def _run_command(command: Sequence[str], path: Path, place: Place) -> Opening:
+    if objection := objection_to_command(command):  # the file may have been edited by hand
+        raise OpeningError(f"The open_with command {objection}")
+    program = shutil.which(os.path.expanduser(command[0]))
+    if not program:
+        raise OpeningError(f"{command[0]}, which the open_with setting names, is not installed.")
+    if is_shell_script(program):
+        raise OpeningError(f"{program} is run by a shell. In open_with, name the program's .exe file.")
+    if not start([program, *filled(command[1:], path, place)]):
+        raise OpeningError(f"{command[0]}, which the open_with setting names, could not open {path.name}.")
+    words = "".join(command)
+    is_told = (place.page and "{page}" in words) or (place.line and "{line}" in words)
+    return Opening.AT_PLACE if is_told else Opening.AS_USUAL
+
+
+def _desktop() -> Desktop:
+    if sys.platform == "win32":
+        from desktop_search.engine.opening import windows as desktop
+    elif sys.platform == "darwin":
+        from desktop_search.engine.opening import macos as desktop
+    else:
+        from desktop_search.engine.opening import freedesktop as desktop
+    return desktop

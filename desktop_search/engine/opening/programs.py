@@ -2,6 +2,7 @@
 
 import os
 import stat
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from pathlib import Path
 
 from desktop_search.readers.kinds import kind_of
@@ -40,6 +41,15 @@ def is_program(path: Path) -> bool:
         return True
     # On FAT and NTFS drives every file is marked executable, so the mark counts only for unknown kinds.
     return bool(mode & 0o111) and kind_of(path.name) is Kind.OTHER
+
+
+def is_text(path: Path) -> bool:
+    """Whether an editor could show it."""
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        head = file.read(4096)
+    return b"\0" not in head or head.startswith((BOM_UTF16_LE, BOM_UTF16_BE))
 
 
 def _is_bundle(folder: Path) -> bool:

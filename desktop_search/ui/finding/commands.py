@@ -6,12 +6,9 @@ from dataclasses import replace
 from functools import partial
 
 from desktop_search.query.parser import quoted
-from desktop_search.records.counting import counted
 from desktop_search.records.document import Kind
 from desktop_search.records.results import Facets, Hit, Relatives
-from desktop_search.ui.choosers import choose_destination
-from desktop_search.ui.finding.acting import Acting
-from desktop_search.ui.finding.export import export_hits
+from desktop_search.ui.finding.file_commands import FileCommands
 from desktop_search.ui.finding.filters import filters_in
 from desktop_search.ui.finding.page import EVERY_FILE, SearchPage
 from desktop_search.ui.finding.rows import PastSearch, full_path
@@ -23,29 +20,23 @@ from desktop_search.ui.wording import legible, short_path, size_text
 class SearchCommands:
     def __init__(self, services: Services, page: SearchPage, picker: Picker) -> None:
         self._services, self._page, self._picker = services, page, picker
-        self._acting = acting = Acting(services, picker)
-        hits, preview, current = page.hits, page.preview, self._once_current
+        self._files = files = FileCommands(services, page, picker)
+        current = self._once_current
         services.keymap.handle(
             page,
-            open=current(self._open),
-            reveal=self._with_hit(acting.reveal),
-            copy_path=self._with_hit(acting.copy_path),
-            copy_snippet=self._with_hit(acting.copy_snippet),
+            copy_snippet=self._with_hit(files.copier.copy_snippet),
             more_like_this=self._with_hit(self._find_similar),
             search_inside=self._with_hit(self._search_inside),
             attachments=self._with_hit(self._go_to_relative),
-            copies=self._with_hit(acting.list_copies),
+            copies=self._with_hit(files.opener.list_copies),
             filter=self._offer_filters,
             complete=self._offer_completions,
             accept_suggestion=current(self._accept_suggestion),
             save_search=self._save_search,
             past_searches=self._offer_past_searches,
             forget_search=current(self._forget_search),
-            export=self._export,
             explain=self._toggle_explanation,
         )
-        hits.dragged.connect(self._with_hit(lambda hit: acting.drag(hit, hits)))
-        preview.contents.chosen.connect(acting.open)
 
     def _once_current(self, action: Callable[[], object]) -> Callable[[], None]:
         return lambda: self._page.session.when_current(action)
@@ -55,20 +46,8 @@ class SearchCommands:
 
     def _act(self, action: Callable[[Hit], object]) -> None:
         if isinstance(hit := self._page.hits.selected, Hit):
-            if self._services.settings.history:  # a search counts once it has led somewhere
-                self._services.memory.note_search(self._page.session.listing.request.text)
+            self._files.note_search()
             action(hit)
-
-    def _open(self) -> None:
-        if isinstance(search := self._page.hits.selected, PastSearch):
-            self._page.box.write(search.query)
-        else:
-            self._act(self._open_hit)
-
-    def _open_hit(self, hit: Hit) -> None:
-        if self._services.settings.history:
-            self._services.memory.note_opened(self._page.session.listing.request.text, hit)
-        self._acting.open(hit)
 
     def _find_similar(self, hit: Hit) -> None:
         if hit.kind is Kind.FOLDER:
@@ -164,18 +143,3 @@ class SearchCommands:
     def _forget_search(self) -> None:
         if isinstance(search := self._page.hits.selected, PastSearch):
             self._services.memory.forget_search(search.query)
-
-    def _export(self) -> None:
-        services, request = self._services, self._page.session.request
-        if request.is_blank:
-            services.say("Type a search to export its hits")
-            return
-
-        def export_to(path: str) -> None:
-            services.say("Exporting…")
-            services.errands.run(
-                lambda: export_hits(services.engine, request, path),
-                lambda count: services.say(f"Exported {counted(count, 'hit')} to {os.path.basename(path)}"),
-            )
-
-        choose_destination(self._page, "Export the hits", "hits.csv", export_to)

@@ -7,6 +7,13 @@ from urllib.parse import unquote_to_bytes, urlsplit
 
 from PySide6.QtCore import QMimeData, QUrl
 
+from desktop_search.ui.wording import legible
+
+
+def exact_text(path: str) -> str:
+    """The path, or its address if it is not Unicode or has a control code, which could run a command."""
+    return path if legible(path) == path else Path(path).as_uri()
+
 
 def file_data(*paths: Path) -> QMimeData:
     data = QMimeData()
