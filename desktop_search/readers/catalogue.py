@@ -15,14 +15,18 @@ Reader = Callable[[Source], Iterator[Document | Member]]
 _VERSIONS = MappingProxyType(
     {
         "compressed": 2,
+        "djvu": 1,
         "doc": 2,
         "docx": 2,
         "epub": 2,
+        "fb2": 1,
         "html": 2,
         "image": 2,
+        "iwork": 1,
         "mail": 2,
         "mbox": 2,
         "media": 2,
+        "mobi": 1,
         "msg": 2,
         "notebook": 2,
         "opaque": 2,
@@ -37,8 +41,10 @@ _VERSIONS = MappingProxyType(
         "tar": 2,
         "text": 2,
         "tnef": 1,
+        "vsdx": 1,
         "xls": 2,
         "xlsx": 2,
+        "xps": 1,
         "zip": 2,
     }
 )

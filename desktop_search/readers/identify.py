@@ -2,7 +2,7 @@
 
 import re
 
-from desktop_search.readers import mail_signatures
+from desktop_search.readers import mail_signatures, signatures, unsupported
 from desktop_search.readers.decoding import signed_codec
 from desktop_search.readers.kinds import ICON_EXTENSIONS, KIND_BY_EXTENSION, extension_of
 from desktop_search.readers.source import Source
@@ -10,32 +10,6 @@ from desktop_search.records.document import Kind
 
 HEAD_BYTES = 4096
 
-# Each group is named after its format.
-_SIGNATURES = re.compile(
-    rb"""(?P<pdf>(?:\xef\xbb\xbf)?\s*%PDF-\d)
-    |(?P<rtf>(?:\xef\xbb\xbf)?\s*\{\\rtf)
-    |(?P<zip>PK(?:\x03\x04|\x05\x06|\x07\x08))
-    |(?P<compound>\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1)
-    |(?P<doc>[\x9b\xdb]\xa5[\x21\x2d]\x00)
-    |(?P<sevenzip>7z\xbc\xaf\x27\x1c)
-    |(?P<compressed>\x1f\x8b\x08|BZh[1-9](?:1AY&SY|\x17rE8P)|\xfd7zXZ\x00|\x28\xb5\x2f\xfd)
-    |(?P<image>\x89PNG\r\n|\xff\xd8\xff|GIF8[79]a|II\*\x00|MM\x00\*|RIFF.{4}WEBP
-        |\x00.{3}ftyp(?:hei[cxms]|hev[cxms]|m[is]f1|avi[fs]))
-    |(?P<tar>.{257}ustar(?:\x00|\x20\x20\x00))""",
-    re.VERBOSE | re.DOTALL,
-)
-# Each group is named after its container's usual extension. Photos in MP4's container have other brands.
-_MEDIA_SIGNATURES = re.compile(
-    rb"""(?P<mp3>ID3[\x02-\x04]\x00)
-    |(?P<flac>fLaC[\x00\x80])
-    |(?P<ogg>OggS\x00)
-    |(?P<wav>RIFF.{4}WAVE)
-    |(?P<aiff>FORM.{4}AIF[FC])
-    |(?P<wma>\x30\x26\xb2\x75\x8e\x66\xcf\x11)
-    |(?P<m4a>\x00.{3}ftypM4[ABP])
-    |(?P<mp4>\x00.{3}ftyp(?:iso|mp4|M4V|qt|3g|avc|dash))""",
-    re.VERBOSE | re.DOTALL,
-)
 _MPEG_FRAME = re.compile(rb"\xff[\xe0-\xff]")
 _BYTE_ORDER_MARKS = (b"\xff\xfe", b"\xfe\xff", b"\0\0\xfe\xff")
 # Logs hold bells, backspaces and colour codes, and DOS files end in 0x1A, so those are not counted.
@@ -63,7 +37,7 @@ def identify(source: Source, head: bytes) -> str:
 
 def identify_head(name: str, head: bytes) -> str:
     """As far as the first bytes tell: "zip" and "compound" each stand for several formats."""
-    if signature := _SIGNATURES.match(head):
+    if signature := signatures.FORMATS.match(head):
         return str(signature.lastgroup)
     extension = extension_of(name)
     kind = KIND_BY_EXTENSION.get(extension)
@@ -77,6 +51,10 @@ def identify_head(name: str, head: bytes) -> str:
         if mail_format := mail_signatures.format_of_binary(head):
             return mail_format
         return "image" if kind is Kind.IMAGE else "opaque"
+    if signatures.WORDLESS.match(head) or unsupported.SIGNATURES.match(head):
+        return "opaque"
+    if root := signatures.XML_ROOTS.match(head.replace(b"\0", b"")):
+        return str(root.lastgroup)
     if extension == "ipynb" or (head.startswith(b"{") and _NOTEBOOK.match(head)):
         return "notebook" if head else "text"
     if b'<?mso-application progid="Word.Document"' in head[:200]:
@@ -87,7 +65,7 @@ def identify_head(name: str, head: bytes) -> str:
 
 def naming_of(name: str, head: bytes) -> str:
     """The part of a file's name that has a say in how it is read."""
-    signature, extension = _SIGNATURES.match(head), extension_of(name)
+    signature, extension = signatures.FORMATS.match(head), extension_of(name)
     if signature and signature.lastgroup == "compressed":
         return name  # its member is named after it
     return "" if signature and extension not in ICON_EXTENSIONS else extension
@@ -99,7 +77,7 @@ def media_container(name: str, head: bytes) -> str | None:
 
 
 def _container(head: bytes, kind: Kind | None) -> str | None:
-    if signature := _MEDIA_SIGNATURES.match(head):
+    if signature := signatures.MEDIA.match(head):
         return signature.lastgroup
     if kind is not Kind.AUDIO and kind is not Kind.VIDEO:
         return None
@@ -110,9 +88,13 @@ def _container(head: bytes, kind: Kind | None) -> str | None:
 def _is_text(head: bytes, kind: Kind | None) -> bool:
     if head.startswith(_BYTE_ORDER_MARKS) and kind is not Kind.AUDIO:
         return True
+    if kind in (Kind.AUDIO, Kind.VIDEO) and b"\0" in head:
+        return False  # Raw samples of quiet sound look like wide text.
     controls = len(head.translate(None, _ALL_BUT_BINARY_CONTROLS))
     if b"\0" not in head:
-        return controls * 25 <= len(head)
+        # Chat logs are full of IRC's codes for bold and colour.
+        styles = head.count(2) + head.count(3) if kind is Kind.TEXT else 0
+        return (controls - styles) * 25 <= len(head)
     filled = len(head) - head.count(0)
     if not filled:
         return kind is Kind.TEXT  # A log that was emptied while open begins with a hole.

@@ -5,7 +5,11 @@ from types import MappingProxyType
 from desktop_search.records.document import Kind
 
 _EXTENSIONS = (
-    (Kind.TEXT, "txt text log md markdown mdown mkd rst adoc asciidoc org tex bib nfo srt vtt ics vcf"),
+    (
+        Kind.TEXT,
+        "adoc asciidoc ass bbl bib enex ical ics ifb latex log lrc ltx markdown md mdown mkd nfo org rst sbv "
+        "srt ssa tex text txt vcard vcf vcs vtt",
+    ),
     (
         Kind.CODE,
         "asm asp aspx awk bash bat c cc cfg cjs clj cmake cmd conf cpp cs css cxx dart diff dts dtsi el erb "
@@ -13,16 +17,16 @@ _EXTENSIONS = (
         "lisp lua m mjs mk ml mm ndjson nix patch php pl pm properties proto ps1 pxd py pyi pyx r rb rs s "
         "sass scala scss sh sql svelte swift tcl tf toml ts tsx vb vim vue xml xsd xsl xslt yaml yml zig zsh",
     ),
-    (Kind.DOCUMENT, "doc docm docx dot dotm dotx fodt odt ott pub rtf"),
+    (Kind.DOCUMENT, "doc docm docx dot dotm dotx fodt hwp odt one ott oxps pages pub rtf wpd wps wri xps"),
     (Kind.PDF, "pdf"),
-    (Kind.SPREADSHEET, "csv fods ods ots tsv xls xlsb xlsm xlsx xlt xltm xltx"),
-    (Kind.PRESENTATION, "fodp odg odp otp pot potm potx pps ppsm ppsx ppt pptm pptx"),
+    (Kind.SPREADSHEET, "csv fods numbers ods ots tsv xls xlsb xlsm xlsx xlt xltm xltx"),
+    (Kind.PRESENTATION, "fodp key odg odp otp pot potm potx pps ppsm ppsx ppt pptm pptx vsd vsdm vsdx"),
     (Kind.EMAIL, "eml emlx mbox mbx msg ost pst tnef"),
     (Kind.WEB, "htm html mht mhtml shtml xht xhtml"),
-    (Kind.BOOK, "azw3 djvu epub mobi"),
+    (Kind.BOOK, "azw azw3 azw4 chm djv djvu epub fb2 kfx lit mobi"),
     (Kind.ARCHIVE, "7z bz2 gz rar tar tbz tbz2 tgz txz xz zip zst"),
-    (Kind.IMAGE, "arw avif bmp cr2 dng gif heic heif ico jpeg jpg jxl nef png psd svg tif tiff webp"),
-    (Kind.AUDIO, "aac aif aiff flac m4a m4b mid midi mp3 oga ogg opus wav wma"),
+    (Kind.IMAGE, "arw avif bmp cr2 dng gif heic heif hif ico jpeg jpg jxl nef png psd svg tif tiff webp"),
+    (Kind.AUDIO, "aac aif aiff amr ape au caf flac m4a m4b mid midi mp3 oga ogg opus pcm snd wav wma wv"),
     (Kind.VIDEO, "3gp avi flv m4v mkv mov mp4 mpeg mpg ogv webm wmv"),
 )
 ICON_EXTENSIONS = ("ico", "icns", "cur")

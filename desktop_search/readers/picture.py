@@ -1,6 +1,5 @@
 """Opens a picture, in the same way for its tags, for OCR and for the preview."""
 
-from collections.abc import Sequence
 from typing import IO
 
 from PIL import Image
@@ -10,7 +9,7 @@ from PIL.ImageFile import ImageFile
 _FORMATS = ("JPEG", "PNG", "TIFF", "WEBP", "GIF", "BMP", "ICO", "JPEG2000", "PSD")
 
 
-def open_picture(stream: IO[bytes], formats: Sequence[str] = _FORMATS) -> ImageFile:
+def open_picture(stream: IO[bytes], formats: tuple[str, ...] = _FORMATS) -> ImageFile:
     """A picture in one of `formats`, or in HEIC or AVIF. Its pixels are decoded when they are first used."""
     stream.seek(0)
     if stream.read(8).endswith(b"ftyp"):

@@ -8,16 +8,21 @@ import lzma
 import struct
 import tarfile
 import zipfile
+import zlib
 from email.message import EmailMessage
 from functools import cache
 from pathlib import Path
 
+import inflate64
 import py7zr
 import zstandard
 
 from desktop_search.readers import extract_member, read
 from desktop_search.readers.office.compound import Storage
 from desktop_search.readers.office.compound_writer import write_compound
+from tests.readers import making_books as books
+from tests.readers import making_iwork as iwork
+from tests.readers import making_layouts as layouts
 
 SAMPLES = Path(__file__).parent / "samples"
 WORDS = "warranty гарантия chaudière"
@@ -54,6 +59,16 @@ def zip_of(files):
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, content in files.items():
             archive.writestr(zipfile.ZipInfo(name, (2024, 3, 5, 12, 0, 0)), content, zipfile.ZIP_DEFLATED)
+    return packed.getvalue()
+
+
+def deflate64_zip_of(name, content):
+    deflater = inflate64.Deflater()
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        archive.writestr(name, deflater.deflate(content) + deflater.flush())
+        entry = archive.getinfo(name)  # The directory is written from it when the archive is closed.
+        entry.compress_type, entry.file_size, entry.CRC = 9, len(content), zlib.crc32(content)
     return packed.getvalue()
 
 
@@ -169,4 +184,16 @@ def good_files():
         "files.tar.zst": zstandard.compress(tar_of(inside)),
         "note.txt.bz2": bz2.compress(WORDS.encode()),
         "note.txt.xz": lzma.compress(WORDS.encode()),
+        "large.zip": deflate64_zip_of("notes/boiler.txt", WORDS.encode()),
+        "letter.pages": zip_of(iwork.pages_parts(WORDS)),
+        "talk.key": zip_of(iwork.keynote_parts(["Boiler care", WORDS])),
+        "costs.numbers": zip_of(iwork.numbers_parts({"Costs": [WORDS.split()]})),
+        "old.pages": zip_of({"index.xml": iwork.old_pages(WORDS), "buildVersionHistory.plist": ""}),
+        "leaflet.pub": layouts.publisher_of(WORDS),
+        "plan.vsdx": zip_of(layouts.vsdx_parts({"Cellar": f"<Shape><Text>{WORDS}</Text></Shape>"})),
+        "printed.xps": zip_of(layouts.xps_parts(layouts.glyphs(WORDS))),
+        "scan.djvu": books.djvu_of(WORDS),
+        "book.mobi": books.mobi_of(f"<p>{WORDS}"),
+        "book.azw3": books.mobi_of(f"<p>{WORDS}", is_kindle_8=True),
+        "book.fb2": books.fb2_of(f"<p>{WORDS}</p>").encode(),
     }

@@ -4,6 +4,7 @@ import io
 import lzma
 import random
 import tarfile
+import zlib
 
 import pytest
 import zstandard
@@ -11,6 +12,7 @@ import zstandard
 from desktop_search.errors import MemberError
 from desktop_search.readers import Privacy, limits, members
 from tests.readers.making import (
+    deflate64_zip_of,
     documents,
     extracted,
     problems_of,
@@ -182,3 +184,13 @@ def test_skipping_has_a_limit_too(monkeypatch):
     content = tar_gz_of({"huge.bin": bytes(4_000_000), "z.txt": "last"})
 
     assert problems_of("a.tar.gz", content) == {"huge.bin": "too large"}
+
+
+def test_deflate64_is_read_in_steps_checked_and_extracted():
+    log = "".join(f"line{number} {number * 7919 % 10007}\n" for number in range(5_000))
+    content = deflate64_zip_of("app.log", log.encode())
+    assert extracted("a.zip", content, "app.log") == log.encode()
+
+    wrong_crc = content.replace(zlib.crc32(log.encode()).to_bytes(4, "little"), b"1234")
+    assert problems_of("a.zip", wrong_crc) == {"app.log": "damaged"}
+    assert text_of("a.zip", wrong_crc).strip() == log.strip()

@@ -29,7 +29,8 @@ def assert_well_formed(found):
         assert document.reader in current_readers()
         assert not re.search("[\r\0\ud800-\udfff]", document.text + document.title + (document.member or ""))
         assert re.match(
-            "(encrypted|damaged|too large|unreadable|no text): ", str(document.problem or "damaged: ")
+            "(encrypted|damaged|too large|unreadable|unsupported|no text): ",
+            str(document.problem or "damaged: "),
         )
 
 

@@ -15,6 +15,7 @@ from desktop_search.records.document import Document, Kind
 from desktop_search.records.reasons import Code
 
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
+_DEFLATE64 = 9
 
 
 def read(source: Source) -> Iterator[Document | Member]:
@@ -48,6 +49,10 @@ def _open(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, source: Source) -> I
     if entry.flag_bits & _ENCRYPTED:
         raise ReadError(Code.NEEDS_PASSWORD)
     source.allowance.spend_bytes(entry.file_size)  # zipfile returns no more than the stated size.
+    if entry.compress_type == _DEFLATE64:
+        from desktop_search.readers.deflate64 import open_deflate64
+
+        return open_deflate64(source.stream, entry)
     try:
         return archive.open(entry)
     except NotImplementedError as error:

@@ -1,0 +1,1 @@
+"""What the reader of Pages, Keynote and Numbers is made of."""

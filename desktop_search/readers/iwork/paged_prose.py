@@ -1,0 +1,29 @@
+"""Gathers the text of an iWork document of either generation into a document."""
+
+from desktop_search.readers.parts import join_pages
+from desktop_search.readers.prose import Prose
+from desktop_search.records.document import Document, Kind, Unit
+
+_UNITS = {Kind.PRESENTATION: Unit.SLIDE, Kind.SPREADSHEET: Unit.SHEET}
+
+
+class PagedProse(Prose):
+    """Prose that is cut into slides or sheets, if its kind of document has them."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._pages: list[str] = []
+        self._sheet_names: list[str] = []
+
+    def end_slide(self) -> None:
+        self._pages.append(self.take_text())
+
+    def end_sheet(self, name: str) -> None:
+        # A sheet is a canvas with any number of tables, so all of it follows the line that ends a grid.
+        self._pages.append(f"{name}\n \n{self.take_text()}")
+        self._sheet_names.append(name)
+        self.headings.append(name)
+
+    def document(self, kind: Kind) -> Document:
+        document = Document(kind=kind, unit=_UNITS.get(kind, Unit.NONE), page_names=self._sheet_names)
+        return self.fill(document, join_pages(self._pages) + self.take_text())
