@@ -29,6 +29,9 @@ _EXTENSIONS = (
     (Kind.AUDIO, "aac aif aiff amr ape au caf flac m4a m4b mid midi mp3 oga ogg opus pcm snd wav wma wv"),
     (Kind.VIDEO, "3gp avi flv m4v mkv mov mp4 mpeg mpg ogv webm wmv"),
 )
+_UNPACKED_ENDINGS = dict.fromkeys(("gz", "bz2", "xz", "zst"), "") | dict.fromkeys(
+    ("tgz", "tbz", "tbz2", "txz"), ".tar"
+)
 ICON_EXTENSIONS = ("ico", "icns", "cur")
 KIND_BY_EXTENSION = MappingProxyType({word: kind for kind, words in _EXTENSIONS for word in words.split()})
 
@@ -41,3 +44,16 @@ def extension_of(name: str) -> str:
 def kind_of(name: str) -> Kind:
     """The kind by extension alone, for a file whose content cannot be looked at."""
     return KIND_BY_EXTENSION.get(extension_of(name), Kind.OTHER)
+
+
+def unpacked_name(name: str) -> str:
+    """What a compressed file is called once it is unpacked."""
+    ending = _UNPACKED_ENDINGS.get(extension_of(name))
+    return name if ending is None else name.rpartition(".")[0] + ending
+
+
+def member_with_content(path: str, member: str | None) -> str | None:
+    """What to ask `extract_member` for, so that a hit comes unpacked. None for the file as it is."""
+    if extension_of(member or path) not in _UNPACKED_ENDINGS:
+        return member
+    return f"{member}/" if member else ""

@@ -23,6 +23,7 @@ from desktop_search.readers.office.compound_writer import write_compound
 from tests.readers import making_books as books
 from tests.readers import making_iwork as iwork
 from tests.readers import making_layouts as layouts
+from tests.readers.making_mail import good_mail_files
 
 SAMPLES = Path(__file__).parent / "samples"
 WORDS = "warranty гарантия chaudière"
@@ -167,33 +168,37 @@ def good_files():
     inside = {"notes/boiler.txt": WORDS}
     notebook = {"cells": [{"cell_type": "markdown", "source": [WORDS]}], "nbformat": 4}
     office = (path for stem in ("letter", "sheet", "slides") for path in sorted(SAMPLES.glob(f"{stem}.*")))
-    return {path.name: path.read_bytes() for path in office} | {
-        "note.txt": WORDS.encode(),
-        "note.md": f"# {WORDS}".encode(),
-        "table.csv": WORDS.replace(" ", ",").encode("utf-16"),
-        "page.html": f"<!DOCTYPE html><p>{WORDS}".encode(),
-        "study.ipynb": json.dumps(notebook).encode(),
-        "book.epub": epub_of(WORDS),
-        "message.eml": mail_of(WORDS),
-        "inbox.mbox": mbox_of(mail_of("first"), mail_of(WORDS)),
-        "message.msg": write_compound(msg_streams({0x37: "Boiler care", 0x1000: WORDS})),
-        "files.zip": zip_of(inside),
-        "files.tar": tar_of(inside),
-        "files.7z": sevenzip_of(inside),
-        "files.tar.gz": gzip.compress(tar_of(inside)),
-        "files.tar.zst": zstandard.compress(tar_of(inside)),
-        "note.txt.bz2": bz2.compress(WORDS.encode()),
-        "note.txt.xz": lzma.compress(WORDS.encode()),
-        "large.zip": deflate64_zip_of("notes/boiler.txt", WORDS.encode()),
-        "letter.pages": zip_of(iwork.pages_parts(WORDS)),
-        "talk.key": zip_of(iwork.keynote_parts(["Boiler care", WORDS])),
-        "costs.numbers": zip_of(iwork.numbers_parts({"Costs": [WORDS.split()]})),
-        "old.pages": zip_of({"index.xml": iwork.old_pages(WORDS), "buildVersionHistory.plist": ""}),
-        "leaflet.pub": layouts.publisher_of(WORDS),
-        "plan.vsdx": zip_of(layouts.vsdx_parts({"Cellar": f"<Shape><Text>{WORDS}</Text></Shape>"})),
-        "printed.xps": zip_of(layouts.xps_parts(layouts.glyphs(WORDS))),
-        "scan.djvu": books.djvu_of(WORDS),
-        "book.mobi": books.mobi_of(f"<p>{WORDS}"),
-        "book.azw3": books.mobi_of(f"<p>{WORDS}", is_kindle_8=True),
-        "book.fb2": books.fb2_of(f"<p>{WORDS}</p>").encode(),
-    }
+    return (
+        {path.name: path.read_bytes() for path in office}
+        | good_mail_files()
+        | {
+            "note.txt": WORDS.encode(),
+            "note.md": f"# {WORDS}".encode(),
+            "table.csv": WORDS.replace(" ", ",").encode("utf-16"),
+            "page.html": f"<!DOCTYPE html><p>{WORDS}".encode(),
+            "study.ipynb": json.dumps(notebook).encode(),
+            "book.epub": epub_of(WORDS),
+            "message.eml": mail_of(WORDS),
+            "inbox.mbox": mbox_of(mail_of("first"), mail_of(WORDS)),
+            "message.msg": write_compound(msg_streams({0x37: "Boiler care", 0x1000: WORDS})),
+            "files.zip": zip_of(inside),
+            "files.tar": tar_of(inside),
+            "files.7z": sevenzip_of(inside),
+            "files.tar.gz": gzip.compress(tar_of(inside)),
+            "files.tar.zst": zstandard.compress(tar_of(inside)),
+            "note.txt.bz2": bz2.compress(WORDS.encode()),
+            "note.txt.xz": lzma.compress(WORDS.encode()),
+            "large.zip": deflate64_zip_of("notes/boiler.txt", WORDS.encode()),
+            "letter.pages": zip_of(iwork.pages_parts(WORDS)),
+            "talk.key": zip_of(iwork.keynote_parts(["Boiler care", WORDS])),
+            "costs.numbers": zip_of(iwork.numbers_parts({"Costs": [WORDS.split()]})),
+            "old.pages": zip_of({"index.xml": iwork.old_pages(WORDS), "buildVersionHistory.plist": ""}),
+            "leaflet.pub": layouts.publisher_of(WORDS),
+            "plan.vsdx": zip_of(layouts.vsdx_parts({"Cellar": f"<Shape><Text>{WORDS}</Text></Shape>"})),
+            "printed.xps": zip_of(layouts.xps_parts(layouts.glyphs(WORDS))),
+            "scan.djvu": books.djvu_of(WORDS),
+            "book.mobi": books.mobi_of(f"<p>{WORDS}"),
+            "book.azw3": books.mobi_of(f"<p>{WORDS}", is_kindle_8=True),
+            "book.fb2": books.fb2_of(f"<p>{WORDS}</p>").encode(),
+        }
+    )

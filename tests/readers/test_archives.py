@@ -11,10 +11,13 @@ import zstandard
 
 from desktop_search.errors import MemberError
 from desktop_search.readers import Privacy, limits, members
+from desktop_search.readers.kinds import member_with_content
 from tests.readers.making import (
     deflate64_zip_of,
     documents,
     extracted,
+    mail_of,
+    mbox_of,
     problems_of,
     sample,
     sevenzip_of,
@@ -143,26 +146,73 @@ def test_a_tar_cut_short_keeps_its_first_members_and_says_so(size):
     assert "damaged" in problems_of("a.tar", content).values()
 
 
-def test_a_compressed_file_is_its_only_member():
+def test_a_file_compressed_alone_is_one_hit_that_reads_as_its_content():
     content = gzip.compress(sample("letter.pdf"))
-    assert [each.member for each in documents("letter.pdf.GZ", content)] == [None, "letter.pdf"]
-    assert extracted("letter.pdf.GZ", content, "letter.pdf") == sample("letter.pdf")
+    assert documents("letter.pdf.GZ", content) == documents("letter.pdf", sample("letter.pdf"))
+    outer = zip_of({"old/letter.pdf.gz": content})
+    assert [each.member for each in documents("a.zip", outer)] == [None, "old/letter.pdf.gz"]
+    assert extracted("a.zip", outer, "old/letter.pdf.gz") == content
+
+
+@pytest.mark.parametrize(
+    ("name", "pack", "member"),
+    [
+        ("log.GZ", gzip.compress, None),
+        ("unpacked by a browser.gz", bytes, None),
+        ("a.zip", lambda log: zip_of({"old/log.xz": lzma.compress(log)}), "old/log.xz"),
+        ("a.zip.gz", lambda log: gzip.compress(zip_of({"old/log": log})), "old/log"),
+    ],
+)
+def test_a_hit_comes_out_unpacked_to_be_shown(name, pack, member):
+    assert documents(name, pack(b"boiler"))[-1].member == member
+    assert extracted(name, pack(b"boiler"), member_with_content(name, member)) == b"boiler"
+
+
+def test_a_compressed_mailbox_has_messages_but_no_pieces_since_their_offsets_are_not_the_files():
+    content = gzip.compress(mbox_of(mail_of("first"), mail_of("second")))
+    found = documents("inbox.gz", content)
+    assert len(found) == 3 and not any(each.piece for each in found)
+    assert "second" in text_of("a.eml", extracted("inbox.gz", content, found[2].member))
+
+
+def test_compressing_a_file_does_not_hide_it_from_the_exclusions():
+    class WithoutCertificates(Privacy):
+        def excludes(self, member, is_zip):
+            return member.endswith(".pem")
+
+    (document,) = documents("server.pem.gz", gzip.compress(b"boiler"), privacy=WithoutCertificates())
+    assert document.text == ""
+
+
+def test_a_compressed_member_that_is_cut_short_is_still_one_hit():
+    content = tar_of({"log.gz": gzip.compress(random.Random(0).randbytes(9000).hex().encode())})
+    found = documents("a.tar", content[:8000])
+    assert [each.member for each in found if not each.continues] == [None, "log.gz"]
+
+
+def test_compression_upon_compression_ends():
+    content = b"boiler"
+    for _ in range(limits.MAX_NESTING + 1):
+        content = gzip.compress(content)
+    assert problems_of("a.gz", content) == {None: "too large"}
 
 
 @pytest.mark.parametrize(
     "compress", [gzip.compress, lzma.compress, zstandard.compress, lambda data: bz2.compress(data, 1)]
 )
 @pytest.mark.parametrize(
-    "pack", [lambda log: log, lambda log: tar_of({"app.log": log})], ids=["alone", "tar"]
+    ("pack", "member"),
+    [(bytes, None), (lambda log: tar_of({"app.log": log}), "app.log")],
+    ids=["alone", "tar"],
 )
-def test_a_compressed_log_cut_short_keeps_what_came_before(compress, pack):
+def test_a_compressed_log_cut_short_keeps_what_came_before(compress, pack, member):
     log = "".join(f"line{number} {number * 7919 % 10007}\n" for number in range(50_000))
     content = compress(pack(log.encode()))
     cut = content[: len(content) * 9 // 10]
 
     kept = text_of("app.log.gz", cut).strip()
     assert log.startswith(kept) and len(kept) > 0.7 * len(log)
-    assert problems_of("app.log.gz", cut) == {"app.log": "damaged"}
+    assert problems_of("app.log.gz", cut) == {member: "damaged"}
 
 
 def test_a_short_compressed_log_cut_short_keeps_its_first_words():

@@ -17,6 +17,7 @@ from tests.readers.making import WORDS, documents, good_files, problems_of, text
 NAMES = list(good_files())
 # Cut anywhere, these are still files of their format.
 WITHOUT_AN_END = {"note.txt", "note.md", "table.csv", "page.html", "message.eml", "inbox.mbox"}
+COMPRESSED_ALONE = {"note.txt.bz2", "note.txt.xz"}
 PNG = b"\x89PNG\r\n\x1a\n" + bytes(100_000)
 
 
@@ -50,7 +51,7 @@ def test_a_good_file_gives_its_words_and_stays_open(name):
     assert_well_formed(found)
     assert words_in(WORDS) <= words_in(" ".join(document.text for document in found))
     assert [document.problem for document in found if document.problem] == []
-    assert found[0].kind == kind_of(name)
+    assert found[0].kind == (Kind.TEXT if name in COMPRESSED_ALONE else kind_of(name))
     assert not stream.closed
 
 
@@ -100,7 +101,7 @@ def test_a_file_reads_the_same_inside_an_archive(name):
 def test_only_plain_text_goes_without_a_heartbeat(name):
     beats = []
     first = next(read(name, io.BytesIO(good_files()[name]), on_slow=lambda: beats.append(None)))
-    assert bool(beats) == (first.reader != label_of("text"))
+    assert bool(beats) == (first.reader != label_of("text") or name in COMPRESSED_ALONE)
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""gzip, bzip2, xz and Zstandard: a compressed tar archive, or one compressed file as the only member."""
+"""gzip, bzip2, xz and Zstandard: a compressed tar archive, or one file compressed alone."""
 
 import io
 import sys
@@ -8,7 +8,7 @@ from typing import IO, TYPE_CHECKING, cast
 
 from desktop_search.readers.formats import tar
 from desktop_search.readers.identify import HEAD_BYTES, identify_head
-from desktop_search.readers.kinds import extension_of
+from desktop_search.readers.kinds import unpacked_name
 from desktop_search.readers.limits import MEGABYTE, check_expansion
 from desktop_search.readers.members import copy_content
 from desktop_search.readers.source import Member, Source
@@ -19,15 +19,14 @@ if TYPE_CHECKING:
 
 
 def read(source: Source) -> Iterator[Document | Member]:
-    yield Document(kind=Kind.ARCHIVE)
-    name, extension = source.name, extension_of(source.name)
-    if extension in ("gz", "bz2", "xz", "zst", "tgz", "tbz", "tbz2", "txz"):
-        name = name[: -len(extension) - 1] + (".tar" if extension.startswith("t") else "")
+    """A file compressed alone has no document, so that its one member takes its place."""
+    name = unpacked_name(source.name)
     head = io.BytesIO()
     with suppress(EOFError):  # the member meets the same end, and reports it
         copy_content(_decompressor(source), head, source, HEAD_BYTES)
     content = io.BufferedReader(_Metered(_decompressor(source), source))
     if identify_head(name, head.getvalue()) == "tar":
+        yield Document(kind=Kind.ARCHIVE)
         yield from tar.members(content, source, is_compressed=True)
     else:
         yield Member(name, lambda: content)
