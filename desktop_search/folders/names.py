@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from fnmatch import translate
 
-VERSION = 3
+VERSION = 4
 """Raise it when a rule is added, and what the rule names is erased from existing indexes."""
 _FILE_RULES = {
     "keys and certificates": (
@@ -20,6 +20,11 @@ _FILE_RULES = {
     "password stores": (
         "*.kdbx *.kdb *.psafe3 *.1pif *.1pux *.keychain *.keychain-db *.keyring *.kwl logins.json "
         "key[34].db login?data login?data-journal bitwarden_export*"
+    ),
+    "mail programs' summaries and settings": (
+        "*.msf popstate.dat msgfilterrules.dat filterlog.html junklog.html *.cmeta *.ibex.index "
+        "*.ibex.index.data *.ev-summary *.ev-summary-meta folders.db ..maildir++ maildirfolder "
+        "dovecot.index* dovecot.list.index* dovecot-uid* dovecot-keywords .uidvalidity .mbsyncstate"
     ),
     "temporary and system files": (
         "~$* .~lock.*# .#* .*.sw? .goutputstream-* *.crdownload *.pyc .ds_store ._* thumbs.db desktop.ini"

@@ -9,6 +9,7 @@ from xxhash import xxh3_64_intdigest
 
 from desktop_search.folders import names
 from desktop_search.folders.fingerprint import is_placeholder
+from desktop_search.folders.mail_rules import MailRules, is_trashed
 from desktop_search.folders.names import NameRules, originals_of
 from desktop_search.folders.patterns import Patterns, Ruling
 
@@ -32,6 +33,7 @@ class Rules:
         self._own_paths = frozenset(own_paths)
         self._files = NameRules(for_folders=False)
         self._folders = NameRules(for_folders=True)
+        self._mail = MailRules()
 
     def for_entry(self, root: str, path: str, name: str, is_folder: bool) -> Exclusion | None:
         """For a file or folder whose parent is known not to be excluded."""
@@ -39,6 +41,8 @@ class Rules:
             return Exclusion("the rule that keeps Desktop Search's own files out")
         if self.patterns and (ruling := self._ruling(root, path, name, is_folder)):
             return Exclusion(f"your pattern {ruling.pattern}", False) if ruling.is_excluded else None
+        if rule := self._mail.rule_for(path, name):
+            return Exclusion(rule)
         if not is_folder:
             rule = self._files.rule_for(name)
             return None if not rule or (_is_keynote_name(name) and _may_be_zip(path)) else Exclusion(rule)
@@ -70,6 +74,8 @@ class Rules:
             elif is_folder:
                 if index != maildir and self._folders.rule_for(name):
                     return True
+            elif maildir is not None and is_trashed(name):
+                return True
             elif self._files.rule_for(name):
                 return not (is_zip and _is_keynote_name(name))
         return False

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from desktop_search import Engine
 from desktop_search.indexing.root import Root
 from desktop_search.segments.builder import SegmentBuilder
+from tests.readers.making_pst import Item, pst_of
 from tests.secrets import CANARY, armoured
 from tests.stepped_indexer import SteppedIndexer, improve_readers, snapshot_of
 from tests.support import bytes_on_disk, contents, eventually, found, minutes_later, on_disk
@@ -184,3 +185,37 @@ def test_a_file_that_keeps_growing_rests_longer_and_longer(monkeypatch):
             readings.append(second)
 
     assert readings[:8] == list(range(1, 9)) and len(readings) < 60 and readings[-1] - readings[-2] <= 31
+
+
+def test_a_change_to_an_outlook_data_file_indexes_that_message(engine, home, folder, indexed_characters):
+    def item(word):
+        return Item(
+            {0x37: "Notes", 0x1000: f"some words {word}"}, attachments={"a.txt": f"file{word}".encode()}
+        )
+
+    index, items = SteppedIndexer(home), [item(number) for number in range(40)]
+    for expected, edit in (
+        (80, lambda: None),
+        (2, lambda: items.append(item(40))),
+        (2, lambda: items.__setitem__(3, item("edited"))),
+        (0, items.pop),
+    ):
+        edit()
+        indexed_characters.clear()
+        (folder / "archive.pst").write_bytes(pst_of({"Inbox": items}))
+        index.catch_up(folder)
+        assert len(list(filter(None, indexed_characters))) == expected
+        assert engine.search('"some words"').total == len(items)
+
+    assert (found(engine, "file3 "), found(engine, "file40 "), engine.check()) == ([], [], [])
+    assert engine.openable_path(engine.search("file25").hits[0]).read_text() == "file25"
+
+
+def test_a_message_that_is_marked_as_deleted_in_place_goes(engine, home, folder):
+    mailbox, index = folder / "Inbox", SteppedIndexer(home)
+    for deleted in ((), (0,), (0, 2), (0, 1, 2), (1,)):
+        statuses = (f"X-Mozilla-Status: 000{9 if number in deleted else 1}\n" for number in range(3))
+        mailbox.write_text("".join(map(message, range(3), statuses)))
+        index.catch_up(folder)
+        subjects = {hit.name for hit in engine.search('"some words"').hits}
+        assert subjects == {f"number{number}.eml" for number in range(3) if number not in deleted}

@@ -144,3 +144,53 @@ def test_an_attachment_has_its_messages_people_subject_and_date():
             assert (attached.sender, attached.recipients) == (message.sender, message.recipients)
             assert (attached.subject, attached.date) == ("Boiler care", message.date)
         assert [each.attachment_depth for each in (message, archive, lease)] == [0, 1, 3]
+
+
+@pytest.mark.parametrize(
+    ("text", "codec", "label"),
+    [
+        ("Votre séjour à Orléans", "utf-8", "windows-1252"),
+        ("锅炉漏水了", "utf-8", "gb2312"),
+        ("La chaudière a été révisée à Noël", "cp1252", "utf-8"),
+        ("หม้อน้ำรั่ว…", "cp874", "windows-874"),
+        ("給湯器", "cp932", "x-sjis"),
+        ("דוד", "iso8859-8", "ISO-8859-8-I"),
+        ("給湯器", "iso2022-jp", "iso-2022-jp"),
+        ("毛茂", "gbk", "gb2312"),  # These bytes are valid UTF-8 too.
+    ],
+)
+def test_a_wrong_or_unusual_charset_label(text, codec, label):
+    encoded = base64.b64encode(text.encode(codec)).decode()
+    head = f"Subject: =?{label}?B?{encoded}?=\nContent-Type: text/plain; charset={label}\n\n"
+    assert text_of("a.eml", head.encode() + text.encode(codec)) == f"Subject: {text}\n\n{text}"
+
+
+@pytest.mark.parametrize(
+    ("options", "expected"),
+    [
+        ("Format=Flowed; DelSp=Yes", "the boiler leaks\n> a quoted line\nno\n-- \nme"),
+        ("format=flowed", "the boi \nler  \nleaks\n> a quo \n> ted line \nno\n-- \nme"),
+    ],
+)
+def test_flowed_lines_are_joined_where_a_break_may_lie_inside_a_word(options, expected):
+    body = "the boi \nler  \nleaks\n> a quo \n> ted line \nno\n-- \nme"
+    content = f"Content-Type: text/plain; {options}\n\n{body}".replace("\n", "\r\n")
+    assert text_of("a.eml", content.encode()) == expected
+
+
+@pytest.mark.parametrize("envelope", ["From ", "From - Tue Mar 05 12:00:00 2024"])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_a_thunderbird_mailbox_without_its_deleted_messages(envelope, line_end):
+    flags = {
+        "X-Mozilla-Status: 0009": False,
+        "X-Mozilla-Status: 8001": True,
+        "X-Mozilla-Status: 001b": False,
+        "X-Mozilla-Status2: 00200000": False,
+        "X-Mozilla-Status2: 10080008": True,
+        "X-Status: AD": False,
+        "X-Status: Delivered": True,
+        "received: by host": True,
+    }
+    messages = (f"{envelope}\n{flag}\nSubject: {flag}\n\nX-Mozilla-Status: 0008\n\n" for flag in flags)
+    _, *found = documents("Inbox", "".join(messages).replace("\n", line_end).encode())
+    assert [each.title for each in found] == [flag for flag, is_kept in flags.items() if is_kept]

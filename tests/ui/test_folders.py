@@ -2,7 +2,48 @@
 
 import json
 
+from desktop_search.ui.pages import welcome
+from tests.readers.making import mail_of, mbox_of
 from tests.support import found, write_files
+
+PROFILE = {
+    "Pictures/egret.txt": "",
+    ".thunderbird/x.default/logins.txt": "heron",
+    ".thunderbird/x.default/Mail/Local Folders/Inbox": mbox_of(mail_of("heron", "Nest")).decode(),
+}
+
+
+def test_the_first_run_offers_mail_and_the_extras(start, engine, desktop, monkeypatch):
+    monkeypatch.setattr(welcome, "_installed_extras", lambda: ["ocr"])
+    monkeypatch.setattr("desktop_search.engine.configuring.missing_ocr", lambda: None)
+    write_files(desktop, PROFILE)
+    user = start()
+    page = user.window.welcome
+    user.wait(lambda: page.extras and page.extras["ocr"].isVisible())
+    offered = {each.title: switch.isChecked() for each, switch in page.switches.items()}
+    assert offered == {"Pictures": True, "Thunderbird mail": False}
+    user.tab_to("Pictures")
+    user.press("Space", "Tab", "Space", "Tab", "Space")
+    user.tab_to("Start searching")
+    user.press("Return")
+    user.wait(lambda: engine.settings.ocr and user.box.hasFocus())
+    user.type("heron")
+    user.wait(lambda: user.names == ["Nest.eml"])
+    assert engine.settings.folders == (str(desktop / ".thunderbird/x.default/Mail"),)
+
+
+def test_the_folders_page_offers_mail_that_a_chosen_folder_hides(start, engine, desktop):
+    engine.add_folder(write_files(desktop, PROFILE), wait=False)
+    user = start()
+    user.press("Ctrl+Shift+O")
+    page = user.window.folders
+    user.wait(lambda: [each.title for each in page.suggested] == ["Thunderbird mail"])
+    user.tab_to("Add Thunderbird mail")
+    user.press("Return")
+    user.wait(
+        lambda: not page.suggested and [hit.name for hit in engine.search("heron").hits] == ["Nest.eml"]
+    )
+    user.tab_to("Exclusion patterns")
 
 
 def test_folders_are_added_by_dialog_or_drop_and_removed(start, engine, tmp_path):

@@ -32,49 +32,63 @@ def read(source: Source) -> Iterator[Document | Member]:
     for node in database.nodes(source.resumption.start):
         source.on_progress()
         if isinstance(node, LostNodes):
-            yield _unreadable("messages", node.id, ReadError(Code.MALFORMED))
+            yield _lost("messages.eml", node.id, ReadError(Code.MALFORMED))
         elif node.id & NODE_TYPE_MASK == _MESSAGE_NODE:
+            faults: list[Exception] = []
             try:
                 heap = Heap(database, node)
                 if source.resumption.is_kept(piece := _piece(node, heap)):
                     continue
-                member = _member(heap, named, 0)
-                member.piece = piece
+                message = _StoredMessage(heap, named, faults)
             except Exception as error:
-                member = _unreadable("message", node.id, error)
-            yield member
+                yield _lost("message.eml", node.id, error)
+                continue
+            yield Member(message.name, message.open, piece=piece)
+            if faults:
+                yield Member(f"{node.id}/attachment", partial(_fail, faults[0]))
+
+
+class _StoredMessage:
+    """A message in a data file. Opening it leaves out a damaged attachment, and adds to `faults`."""
+
+    def __init__(self, heap: Heap, named: Mapping[int, int], faults: list[Exception], depth: int = 0) -> None:
+        if depth > MAX_NESTING:
+            raise ReadError(Code.NESTING_LIMIT, MAX_NESTING)
+        self._heap = heap
+        self._named = named
+        self._faults = faults
+        self._depth = depth
+        self._item = OutlookItem(Properties(heap.properties()), _table(heap, _RECIPIENT_TABLE), named)
+        self.name = file_name(self._item.subject, "eml")
+
+    def open(self) -> io.BytesIO:
+        return io.BytesIO(as_mime(self._item, self._attachments()))
+
+    def _attachments(self) -> Iterator[Member]:
+        for row in _table(self._heap, _ATTACHMENT_TABLE):
+            try:
+                yield from self._attachment(self._heap.below(row.number(_ROW_ID)))
+            except Exception as error:
+                self._faults.append(error)
+
+    def _attachment(self, heap: Heap) -> Iterator[Member]:
+        attachment = Properties(heap.properties())
+        subnode = int.from_bytes(attachment.blob(ATTACHED, OBJECT)[:4], "little")
+        if not subnode:
+            yield Member.holding(self._item.name_of(attachment), attachment.blob(ATTACHED))
+        elif attachment.number(_ATTACHMENT_METHOD) == _ATTACHED_ITEM:
+            inner = _StoredMessage(heap.below(subnode), self._named, self._faults, self._depth + 1)
+            yield Member.holding(inner.name, inner.open().getvalue())
+        else:
+            yield from embedded_member(self._item.name_of(attachment), heap.value(subnode))
 
 
 def _named_keys(database: NodeDatabase) -> dict[int, int]:
     try:
         node = database.node(_NAME_MAP)
         return keys_by_name(Properties(Heap(database, node).properties()).blob(_NAME_ENTRIES)) if node else {}
-    except ReadError:
+    except Exception:
         return {}  # Messages need none of them.
-
-
-def _piece(node: Node, heap: Heap) -> Piece:
-    """A node's id stands for its place. Any edit changes the heap, which holds the time of the last one."""
-    return Piece.of(node.id, b"".join([b"%d %d " % (node.id, node.subnodes), *heap.blocks]), is_message=True)
-
-
-def _unreadable(name: str, node_id: int, error: Exception) -> Member:
-    def fail() -> NoReturn:
-        raise error
-
-    return Member(file_name(name, "eml"), fail, piece=Piece.of(node_id, b"", is_message=True))
-
-
-def _member(heap: Heap, named: Mapping[int, int], depth: int) -> Member:
-    if depth > MAX_NESTING:
-        raise ReadError(Code.NESTING_LIMIT, MAX_NESTING)
-    item = OutlookItem(Properties(heap.properties()), _table(heap, _RECIPIENT_TABLE), named)
-    attachments = _attachments(heap, item, named, depth)
-    return Member(file_name(item.subject, "eml"), partial(_open_message, item, attachments))
-
-
-def _open_message(item: OutlookItem, attachments: Iterator[Member]) -> io.BytesIO:
-    return io.BytesIO(as_mime(item, attachments))
 
 
 def _table(heap: Heap, node_id: int) -> Iterator[Properties]:
@@ -82,14 +96,15 @@ def _table(heap: Heap, node_id: int) -> Iterator[Properties]:
         yield from map(Properties, heap.below(node_id).rows())
 
 
-def _attachments(message: Heap, item: OutlookItem, named: Mapping[int, int], depth: int) -> Iterator[Member]:
-    for row in _table(message, _ATTACHMENT_TABLE):
-        heap = message.below(row.number(_ROW_ID))
-        attachment = Properties(heap.properties())
-        subnode = int.from_bytes(attachment.blob(ATTACHED, OBJECT)[:4], "little")
-        if not subnode:
-            yield Member.holding(item.name_of(attachment), attachment.blob(ATTACHED))
-        elif attachment.number(_ATTACHMENT_METHOD) == _ATTACHED_ITEM:
-            yield _member(heap.below(subnode), named, depth + 1)
-        else:
-            yield from embedded_member(item.name_of(attachment), heap.value(subnode))
+def _piece(node: Node, heap: Heap) -> Piece:
+    """A node's id stands for its place. Any edit changes the heap, which holds the time of the last one."""
+    return Piece.of(node.id, b"".join([b"%d %d " % (node.id, node.subnodes), *heap.blocks]), is_message=True)
+
+
+def _lost(name: str, node_id: int, error: Exception) -> Member:
+    """A piece of its own, or its problem would be kept along with the message before it."""
+    return Member(name, partial(_fail, error), piece=Piece.of(node_id, b"", is_message=True))
+
+
+def _fail(error: Exception) -> NoReturn:
+    raise error

@@ -89,7 +89,8 @@ class OutlookItem:
 
     def fields(self) -> str:
         """What a contact or an appointment shows beside its body."""
-        keys = (*_CONTACT_FIELDS, *filter(None, map(self._named.get, _NAMED_FIELDS)))
+        is_message = self._string(CLASS).lower().startswith("ipm.note")
+        keys = (*(() if is_message else _CONTACT_FIELDS), *filter(None, map(self._named.get, _NAMED_FIELDS)))
         return "\n".join(filter(None, map(self._string, keys)))
 
     def plain_and_markup(self) -> tuple[str, str]:

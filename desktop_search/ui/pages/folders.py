@@ -5,7 +5,15 @@ from functools import partial
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem, QPlainTextEdit, QProgressBar
+from PySide6.QtWidgets import (
+    QFrame,
+    QGridLayout,
+    QListWidget,
+    QListWidgetItem,
+    QPlainTextEdit,
+    QProgressBar,
+    QSizePolicy,
+)
 
 from desktop_search.records.counting import counted
 from desktop_search.records.status import (
@@ -21,12 +29,14 @@ from desktop_search.ui.look import controls
 from desktop_search.ui.look.controls import STRETCH, Button, Line, Switch, column, label, row
 from desktop_search.ui.look.theme import monospace_font
 from desktop_search.ui.pages.page import Page, card
+from desktop_search.ui.pages.suggestions import Suggestion, suggestions
 from desktop_search.ui.picker import DETAIL, Choice, DetailDelegate, Picker
 from desktop_search.ui.services import Services
 from desktop_search.ui.wording import legible, short_path, size_text, time_left, tooltip
 
 _REFRESH_MS = 500
 _MOST_PROBLEMS = 1000
+_SUGGESTIONS_IN_A_ROW = 3
 _STATES = {
     FolderState.READY: "Up to date",
     FolderState.INDEXING: "Indexing",
@@ -87,6 +97,13 @@ class FoldersPage(Page):
         self._pause = Button(on_press=services.keymap["pause"].trigger)
         buttons = row(self._add, self._pause, STRETCH)
         self.add_section("Searched folders", controls.frame(column(self._cards, buttons, self.totals)))
+        self.suggested: dict[Suggestion, Button] = {}
+        self._suggestions = QGridLayout()
+        for number in range(_SUGGESTIONS_IN_A_ROW):
+            self._suggestions.setColumnStretch(number, 1)
+        self._also = controls.frame(column(label("Also on this computer", "section"), self._suggestions))
+        self._also.hide()
+        self._body.addWidget(self._also)
 
         self.patterns = QPlainTextEdit(placeholderText="Such as *.bak or drafts/", tabChangesFocus=True)
         self.patterns.setAccessibleName("Exclusion patterns")
@@ -117,6 +134,29 @@ class FoldersPage(Page):
 
     def showEvent(self, event: QShowEvent) -> None:
         self._fetch()
+        self._fetch_suggestions()
+
+    def _fetch_suggestions(self) -> None:
+        settings = self._services.settings
+        self._services.errands.run(lambda: suggestions(settings), self._suggest, topic="suggestions")
+
+    def _suggest(self, found: list[Suggestion]) -> None:
+        if found == list(self.suggested):
+            return
+        if self.focusWidget() in self.suggested.values():
+            self._add.setFocus()
+        while self.suggested:
+            self.suggested.popitem()[1].deleteLater()
+        previous = self._pause
+        for number, suggestion in enumerate(found):
+            button = Button(f"+ {suggestion.title}", partial(self._services.add_folders, *suggestion.folders))
+            button.setAccessibleName(f"Add {suggestion.title}")
+            button.setToolTip(suggestion.tooltip)
+            button.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+            self._suggestions.addWidget(button, *divmod(number, _SUGGESTIONS_IN_A_ROW))
+            self.setTabOrder(previous, button)
+            self.suggested[suggestion] = previous = button
+        self._also.setVisible(bool(found))
 
     def _fetch_soon(self) -> None:
         if self.isVisible() and not self._soon.isActive():
@@ -138,6 +178,8 @@ class FoldersPage(Page):
             if path not in self.cards:
                 self._add_card(path)
             self.cards[path].offline.setChecked(path in settings.show_offline)
+        if self.isVisible():
+            self._fetch_suggestions()
         self._pause.set_text("Resume indexing" if settings.paused else "Pause indexing")
         if settings.exclude != self._exclusions:  # a refused pattern stays, to be mended
             self._exclusions = settings.exclude
