@@ -136,9 +136,10 @@ def test_a_winmail_of_the_oldest_kind():
 
 
 def test_an_attached_winmail_is_unwrapped_unless_it_is_damaged():
-    content = mail_of("See below", attachments={"winmail.dat": tnef_of(LETTER)})
+    content = mail_of("See below\nIt leaks", attachments={"winmail.dat": tnef_of(LETTER)})
+    content = content.replace(b"application/octet-stream", b"application/ms-tnef")
     message, papers, *_ = documents("a.eml", content)
-    assert "See below" in message.text and "leaks badly" in message.text
+    assert "See below" in message.text and "leaks badly" in message.text and message.text.count("leaks") == 1
     assert (papers.member, papers.subject) == ("счёт.zip", "Boiler care")
     assert extracted("a.eml", content, papers.member) == PAPERS
     cut = mail_of("See below", attachments={"winmail.dat": tnef_of(LETTER)[:2000]})

@@ -65,11 +65,7 @@ def header_text(value: str) -> str:
         return value
     # Text between encoded words comes back as bytes too, in the codec named here.
     return "".join(
-        piece
-        if isinstance(piece, str)
-        else decode_labelled(piece, charset)
-        if charset
-        else decode(piece, "raw-unicode-escape")
+        piece if isinstance(piece, str) else decode_labelled(piece, charset or "raw-unicode-escape")
         for piece, charset in pieces
     )
 
@@ -129,7 +125,7 @@ def _unwrap_winmail(content: bytes, attachments: list[Member]) -> list[Document]
     if winmail.is_damaged:
         return []
     attachments += members
-    return bodies
+    return [compose({}, None, bodies)]
 
 
 def _join_flowed_lines(text: str) -> str:
