@@ -76,7 +76,8 @@ def _read_source(source: Source, path: str | None, depth: int, privacy: Privacy)
             if depth == MAX_NESTING:
                 raise ReadError(Code.NESTING_LIMIT, MAX_NESTING)
             if format_name == "compressed" and latest is None:
-                yield from _read_unpacked(item, path, source, depth + 1, privacy)
+                for latest in _read_unpacked(item, path, source, depth + 1, privacy):
+                    yield latest
                 continue
             names = names or MemberNames()
             member_path = f"{path}/{names.assign(item)}" if path else names.assign(item)
