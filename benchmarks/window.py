@@ -1,11 +1,14 @@
 """How quick the window is, and what it costs at rest. Needs an X display and xdotool:
 
     xvfb-run -s "-screen 0 1920x1080x24" python benchmarks/window.py HOME [--indexing FOLDER]
+    xvfb-run -s "-screen 0 1920x1080x24" python benchmarks/window.py --photos 10000
 
 HOME already holds an index. FOLDER is indexed afresh, into a temporary home, while the same is typed.
+With --photos, it makes that many and scrolls through them all, as a grid and as a list.
 """
 
 import argparse
+import io
 import json
 import os
 import random
@@ -21,6 +24,7 @@ from multiprocessing import get_context
 from pathlib import Path
 
 import psutil
+from PIL import Image
 from PySide6.QtCore import QEvent, QEventLoop, QObject, Qt, QTimer
 from PySide6.QtTest import QTest
 
@@ -33,6 +37,9 @@ KEY_GAP_MS = (60, 260)
 """A typist's rhythm. The longer gaps let the preview and the chips start, and get in the way."""
 HEARTBEAT_MS = 5
 SETTLING_SECONDS = 15
+FRAME_MS = 16
+THUMBNAILS_AWAITED = 2000
+"""Several times what the cache holds."""
 
 
 def measure(
@@ -47,6 +54,19 @@ def measure(
     if idle_seconds:
         figures |= _launch_and_idle(home, queries, idle_seconds)
     return {name: round(value, 2) for name, value in figures.items()}
+
+
+def measure_photos(count: int) -> Figures:
+    with tempfile.TemporaryDirectory() as temporary:
+        album, home = Path(temporary, "album"), Path(temporary, "home")
+        album.mkdir()
+        with io.BytesIO() as photo:
+            Image.radial_gradient("L").resize((1600, 1200)).convert("RGB").save(photo, "JPEG", quality=30)
+            for number in range(count):
+                (album / f"IMG_{number:05}.jpg").write_bytes(photo.getvalue())
+        with Engine.open(home) as engine:
+            engine.add_folder(album)
+        return {name: round(value, 2) for name, value in _in_new_process(_scroll_photos, home, count).items()}
 
 
 def draw_queries(home: Path, count: int) -> list[str]:
@@ -74,7 +94,9 @@ class _Probe(QObject):
         self._session = application.window.search.session
         self.painted_at: float | None = None
         self.longest_stall = 0.0
-        self._last_beat = time.perf_counter()
+        self.longest_work = 0.0
+        """The GUI thread's own processor time between two beats, which a busy machine does not stretch."""
+        self._last_beat, self._last_work = time.perf_counter(), time.thread_time()
         application.window.installEventFilter(self)
         self._surface = application.window.windowHandle()
         self._surface.installEventFilter(self)
@@ -97,7 +119,8 @@ class _Probe(QObject):
         return 1000 * ((self.painted_at or 0) - began)
 
     def _beat(self) -> None:
-        now = time.perf_counter()
+        now, work = time.perf_counter(), time.thread_time()
+        self.longest_work, self._last_work = max(self.longest_work, 1000 * (work - self._last_work)), work
         self.longest_stall, self._last_beat = max(self.longest_stall, 1000 * (now - self._last_beat)), now
 
 
@@ -130,6 +153,49 @@ def _type_into_window(home: Path, queries: list[str], indexing: Path | None) -> 
         "longest_stall_ms": probe.longest_stall,
     }
     figures["hotkey_ms"] = statistics.median(_time_hotkey(application, probe) for _ in range(5))
+    application.stop()
+    services.finish()
+    return figures
+
+
+def _scroll_photos(home: Path, count: int) -> Figures:
+    qt = start_qt()
+    application = Application(Engine.open(home), qt)
+    services, page, figures = application.services, application.window.search, Figures()
+    hits, bar, made = page.hits, page.hits.verticalScrollBar(), list[int]()
+    application.summon()
+    application.start()
+    _run_for(2000)
+    _run_until(lambda: not services.monitor.progress.is_busy)
+    probe = _Probe(application)
+    services.thumbnails.added.connect(lambda: made.append(services.thumbnails.bytes_held))
+
+    def note(stage: str) -> None:
+        figures[f"{stage}_longest_stall_ms"], figures[f"{stage}_longest_work_ms"] = (
+            probe.longest_stall,
+            probe.longest_work,
+        )
+        figures[f"{stage}_rss_mb"] = psutil.Process().memory_info().rss / 1e6
+        probe.longest_stall = probe.longest_work = 0
+
+    note("start")
+    for form in ("list", "grid"):
+        page.box.write("")
+        _run_until(lambda: page.session.is_current)
+        page.box.write("type:image ")
+        services.keymap["toggle_grid"].trigger()
+        _run_until(lambda: page.session.is_current)
+        while len(hits.rows) < count or bar.value() < bar.maximum():  # a screenful in each frame
+            bar.setValue(bar.value() + bar.pageStep())
+            _run_for(FRAME_MS)
+        note(form)
+    for stage, wanted in (("lingering", THUMBNAILS_AWAITED // 2), ("lingering_on", THUMBNAILS_AWAITED)):
+        while len(made) < wanted and bar.value():  # back up, as fast as the thumbnails come
+            bar.setValue(bar.value() - bar.pageStep())
+            _run_for(150)
+            _run_until(lambda: all(lane.is_idle for lane in services.lanes))
+        note(stage)
+    figures |= {"thumbnails_made": len(made), "thumbnails_most_mb": max(made) / 1e6}
     application.stop()
     services.finish()
     return figures
@@ -202,9 +268,13 @@ def _xdotool(*arguments: str) -> str:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("home", type=Path)
+    parser.add_argument("home", type=Path, nargs="?")
+    parser.add_argument("--photos", type=int, metavar="COUNT")
     parser.add_argument("--indexing", type=Path, metavar="FOLDER")
     parser.add_argument("--queries", type=int, default=30)
     parser.add_argument("--idle-seconds", type=int, default=30, help="0 skips the launch and the idle cost")
     given = parser.parse_args()
-    print(json.dumps(measure(given.home, given.indexing, given.queries, given.idle_seconds), indent=2))
+    if not (given.home or given.photos):
+        parser.error("give a home, or --photos")
+    found = measure(given.home, given.indexing, given.queries, given.idle_seconds) if given.home else {}
+    print(json.dumps(found | (measure_photos(given.photos) if given.photos else {}), indent=2))

@@ -6,6 +6,7 @@ Given a folder, it puts a picture of every screen there instead, to look over af
 """
 
 import os
+import random
 import sys
 import tempfile
 import textwrap
@@ -22,8 +23,14 @@ from desktop_search.engine.engine import Engine
 from desktop_search.ui.application import Application
 from desktop_search.ui.process import start_qt
 
-IN_THE_DOCS = ("results", "code-dark", "folders")
+IN_THE_DOCS = ("results", "code-dark", "folders", "grid")
 DAY = 24 * 60 * 60
+SKIES = (
+    ("#ffb36b", "#4653a8", "#27346e"),
+    ("#e4f3ff", "#4f9be0", "#3f7d4e"),
+    ("#ffd9c0", "#c76b8e", "#54385c"),
+    ("#d8f0ea", "#5fb0c4", "#c9a66b"),
+)
 
 MANUAL = (
     "#Condensing boiler CB-24|Read these instructions before first use, and keep them near the appliance.",
@@ -90,6 +97,7 @@ FILES = {
     "Documents/Projects/heating/thermostat.py": THERMOSTAT,
     "Documents/Projects/heating/sensors.c": "/* Reads the temperature in tenths of a degree. */\n"
     "int read_temperature(int pin);\n",
+    "Documents/Projects/heating/errors.txt": "06:31 sensor read failed -ETIMEDOUT on pin 4\n",
     "Documents/Projects/heating/schedule.yaml": "weekday:\n  temperature: 19.5\n  from: 06:30\n",
     "Documents/Travel/旅行计划与酒店预订.txt": "itinerary 第一天上午参观博物馆，下午乘火车前往海边的小城。",
     "Documents/Travel/خطة الرحلة الصيفية.txt": "نزور المتحف في الصباح itinerary ثم نسافر بالقطار إلى الساحل",
@@ -97,6 +105,8 @@ FILES = {
     "Documents/Travel/Summer/By train/Along the coast/Second thoughts/The complete itinerary with every "
     "connection, platform and hotel (final, revised again).txt": "The itinerary starts at the harbour.",
     "Downloads/<img src=x> & <b>more.txt": "itinerary <b>not bold</b> \x1b[31m =1+1 $(x)",
+    "Downloads/1-s2.0-S613-main.html": "<title>Tides and silt in a small estuary</title><p>The harbour silts "
+    "up fastest where the water temperature is lowest.",
     "Downloads/Statement.pdf": "%PDF-1.7\ncut short",
 }
 
@@ -125,6 +135,18 @@ def pdf_of(pages: tuple[str, ...]) -> bytes:
     return f"%PDF-1.4\n{body}trailer<</Root 1 0 R>>\n%%EOF".encode()
 
 
+def landscape(number: int) -> Image.Image:
+    chance, (width, height) = random.Random(number), (800, 1100) if number % 5 == 3 else (1200, 800)
+    low, high, land = SKIES[number % len(SKIES)]
+    fade = Image.linear_gradient("L").resize((width, height))
+    picture = Image.composite(*(Image.new("RGB", fade.size, sky) for sky in (low, high)), fade)
+    draw = ImageDraw.Draw(picture)
+    draw.circle((chance.uniform(0.2, 0.8) * width, chance.uniform(0.25, 0.6) * height), 80, "#fff3d1")
+    ridge = [(width * step / 6, chance.uniform(0.55, 0.8) * height) for step in range(7)]
+    draw.polygon([*ridge, (width, height), (0, height)], land)
+    return picture
+
+
 def write_samples(root: Path) -> None:
     for name, text in FILES.items():
         (root / name).parent.mkdir(parents=True, exist_ok=True)
@@ -133,13 +155,11 @@ def write_samples(root: Path) -> None:
     with zipfile.ZipFile(root / "Documents/House/Purchase.zip", "w") as archive:
         survey = "The boiler is four years old and still under warranty. The roof is sound."
         archive.writestr(zipfile.ZipInfo("reports/Survey.txt", (2024, 5, 14, 9, 0, 0)), survey)
-    picture = Image.linear_gradient("L").resize((1200, 800))
-    picture = Image.composite(
-        *(Image.new("RGB", picture.size, sky) for sky in ("#ffb36b", "#4653a8")), picture
-    )
-    ImageDraw.Draw(picture).ellipse((520, 480, 680, 640), "#fff3d1")
-    ImageDraw.Draw(picture).rectangle((0, 600, 1200, 800), "#27346e")
-    picture.save(root / "Documents/Travel/Sunset.jpg")
+    landscape(0).save(root / "Documents/Travel/Sunset.jpg")
+    (album := root / "Documents/Travel/Cornwall").mkdir()
+    for number in range(1, 18):
+        landscape(number).save(album / f"IMG_{2040 + number}.jpg")
+    landscape(1).convert("L").save(root / "Documents/House/Signed deed.pdf")
     for number, path in enumerate(sorted(path for path in root.rglob("*") if path.is_file())):
         moment = time.time() - (1 + number**2 * 2) * DAY
         os.utime(path, (moment, moment))
@@ -148,6 +168,7 @@ def write_samples(root: Path) -> None:
 class Studio:
     def __init__(self, application: Application, folder: Path, names: tuple[str, ...] | None) -> None:
         self.services, self.window = application.services, application.window
+        self.size = self.window.size()
         self._folder, self._names = folder, names
 
     def wait(self, is_ready: Callable[[], object] = lambda: True) -> None:
@@ -194,14 +215,23 @@ def tour(studio: Studio, root: Path, is_thorough: bool) -> None:
     services.memory.note_search("boiler warranty")
     for theme, suffix in (("light", ""), ("dark", "-dark")):
         services.configure("theme", theme)
-        window.resize(1060, 700)
+        window.resize(studio.size)
         take(f"results{suffix}", "boiler warranty ", selected="Boiler manual.pdf")
         take(f"code{suffix}", "temperature ", selected="thermostat.py")
         take(f"folders{suffix}", "", "folders")
+        take(f"grid{suffix}", "cornwall photos ", "next_hit")
         if not is_thorough:
             continue
         take(f"empty{suffix}", "")
         take(f"near-misses{suffix}", "boiler waranty frost ")
+        take(f"thumbnails{suffix}", "cornwall photos ", "toggle_grid")
+        take(f"several{suffix}", None, "toggle_grid", "select_next", "pass_next")
+        take(f"compact{suffix}", "the OR type:image ", "toggle_compact", "select_next", "select_next")
+        take(f"compact-empty{suffix}", "")
+        take(f"titled{suffix}", "downloads harbour", "toggle_compact")
+        take(f"inside{suffix}", "ermosta ")
+        take(f"literal{suffix}", "sensor read failed -ETIMEDOUT on pin 4 ")
+        take(f"filters{suffix}", "the ", "filter")
         take(f"nothing{suffix}", "xylophone ")
         take(f"filtered{suffix}", "type:image boiler")
         take(f"names{suffix}", "itiner")
@@ -218,14 +248,15 @@ def tour(studio: Studio, root: Path, is_thorough: bool) -> None:
         services.keymap["why"].trigger()
         window.why.begin("boiler receipt", str(root / "Documents/Recipes/Custard.md"))
         take(f"why{suffix}")
-        window.resize(440, 700)
+        window.resize(440, studio.size.height())
         take(f"narrow{suffix}", "boiler warranty ")
+        take(f"narrow-grid{suffix}", "cornwall photos ")
         take(f"narrow-settings{suffix}", "", "settings")
         take(f"narrow-folders{suffix}", "", "folders")
 
 
 def show_indexing(studio: Studio, root: Path) -> None:
-    studio.window.resize(1060, 700)
+    studio.window.resize(studio.size)
     (archive := root / "Archive").mkdir()
     for number in range(6000):
         (archive / f"Meter reading {number}.txt").write_text(f"Reading {number}. {INVOICE * 400}")
@@ -235,6 +266,13 @@ def show_indexing(studio: Studio, root: Path) -> None:
         QTest.qWait(1)
         time.sleep(0.01)
     studio.save("indexing")
+    studio.wait(lambda: not studio.services.monitor.progress.is_busy)
+    studio.services.keymap["select_query"].trigger()
+    studio.window.search.box.write(r"re:\w+\s\d*7\.")
+    while not studio.window.search.session.is_current:
+        QTest.qWait(1)
+    QTest.qWait(200)
+    studio.save("scanning")
 
 
 def main() -> None:

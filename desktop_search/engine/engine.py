@@ -8,12 +8,19 @@ from threading import Event
 from types import TracebackType
 from typing import TYPE_CHECKING, Any, Self
 
+import numpy as np
+
 from desktop_search.engine.arguments import check_search_arguments
 from desktop_search.engine.searching import Searching
 from desktop_search.errors import DamagedIndexError, FolderError, NoRoomError
+from desktop_search.query.parser import parse
 from desktop_search.records.results import Facets, Hit, Order, Relatives, Results
 from desktop_search.records.status import ExclusionChange, Progress, Status, Verdict
+from desktop_search.records.unread import Unread
 from desktop_search.search.options import Options
+from desktop_search.search.searcher import Searcher
+from desktop_search.search.unread import UnreadFinder
+from desktop_search.segments.schema import path_key
 from desktop_search.settings.file import SettingsFile
 from desktop_search.settings.home import Home
 from desktop_search.settings.values import Settings
@@ -42,6 +49,7 @@ class Engine:
         self._settings = SettingsFile(home)
         self._directory = IndexDirectory(home.index)
         self._searching = Searching(home, self._directory, self._settings, self._on_damage)
+        self._unread = UnreadFinder()
         self._link: WriterLink | None = None
         self._download: Progress | None = None
 
@@ -108,6 +116,31 @@ class Engine:
     def facets(self, query: str, as_you_type: bool = False, *, cancel: Event | None = None) -> Facets:
         """The query's full matches, counted by type, date and folder."""
         return self._searching.facets(query, as_you_type, cancel)
+
+    def survey(
+        self, query: str, as_you_type: bool = False, listed: int = 0, *, cancel: Event | None = None
+    ) -> tuple[Facets, Unread]:
+        """The facets, and the unread files that could change them. `listed` of those are named."""
+        from desktop_search.readers.recognition import missing_ocr
+        from desktop_search.search.facets import count_facets
+
+        def survey(searcher: Searcher) -> tuple[Facets, Unread]:
+            full = searcher.tiers(parse(query, as_you_type), self._searching.options()).full
+            return count_facets(searcher.family, full.mask), self._unread.find(
+                searcher.snapshot, full, listed
+            )
+
+        facets, unread = self._searching.use(survey, cancel)
+        return facets, unread._replace(
+            can_be_recognised=bool(unread.scans + unread.pictures) and not missing_ocr()
+        )
+
+    def holds(self, places: Sequence[tuple[str, str | None]]) -> list[bool]:
+        """Whether each path and member is a document of the index."""
+        snapshot, keys = self._searching.snapshot(), [path_key(*place) for place in places]
+        documents = snapshot.column("document")
+        found = set(documents[np.isin(documents, np.array(keys, np.uint64)) & snapshot.documents].tolist())
+        return [key in found for key in keys]
 
     def complete(self, query: str, limit: int = 8, *, cancel: Event | None = None) -> list[str]:
         """The query with its last word or filter finished in the likeliest ways."""

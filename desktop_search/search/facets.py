@@ -2,12 +2,13 @@
 
 import os
 from collections import Counter
+from datetime import date, datetime
 
 import numpy as np
 
 from desktop_search.query.filters import parse_filter
 from desktop_search.query.parser import quoted
-from desktop_search.records.document import Kind
+from desktop_search.records.document import DATED_BY_EVENT, Kind
 from desktop_search.records.results import Facet, Facets
 from desktop_search.search.filtering import filter_mask
 from desktop_search.store.family import Family
@@ -15,6 +16,8 @@ from desktop_search.store.snapshot import Snapshot
 
 _PERIODS = {"Today": "today", "Past week": "week", "Past month": "month", "Past year": "year"}
 _MOST_FOLDERS = 8
+_FIRST_YEAR = 1971
+"""Earlier times are mostly unset clocks, and Windows cannot convert them."""
 
 
 def count_facets(family: Family, mask: np.ndarray) -> Facets:
@@ -34,9 +37,25 @@ def count_facets(family: Family, mask: np.ndarray) -> Facets:
     ]
     return Facets(
         _largest(types),
-        [facet for facet in dates if facet.matches],
+        [facet for facet in dates if facet.matches] + _years(snapshot, mask & snapshot.documents),
         _largest(_folders(snapshot, mask & snapshot.documents))[:_MOST_FOLDERS],
     )
+
+
+def _years(snapshot: Snapshot, mask: np.ndarray) -> list[Facet]:
+    """Newest first. As with `date:`, a file that no event dates also counts in the year it was saved."""
+    years = range(_FIRST_YEAR, date.today().year + 2)
+    starts = np.array([datetime(year, 1, 1).timestamp() for year in years])
+    is_twice_dated = mask & (snapshot.dates != snapshot.times)
+    is_twice_dated[is_twice_dated] = ~np.isin(snapshot.column("kind")[is_twice_dated], DATED_BY_EVENT)
+    stated, saved = (
+        starts.searchsorted(times[is_twice_dated], "right") for times in (snapshot.dates, snapshot.times)
+    )
+    slots = np.concatenate((starts.searchsorted(snapshot.dates[mask], "right"), saved[saved != stated]))
+    counts = np.bincount(slots, minlength=len(years) + 1)[1:-1].tolist()
+    return [
+        Facet(str(year), f"date:{year}", count) for year, count in zip(years, counts, strict=False) if count
+    ][::-1]
 
 
 def _folders(snapshot: Snapshot, mask: np.ndarray) -> list[Facet]:

@@ -13,6 +13,7 @@ from desktop_search.ui.lanes import Lane
 from desktop_search.ui.look.theme import Theme
 from desktop_search.ui.memory import Memory
 from desktop_search.ui.monitor import Monitor
+from desktop_search.ui.thumbnails import Thumbnails
 from desktop_search.ui.wording import legible
 
 
@@ -25,10 +26,13 @@ class Services(QObject):
         self.engine = engine
         self.pictures = Pictures()
         # Apart, so that nothing slow (a long erasure, a hung PDF, a dead drive) delays a search or an Enter.
-        names = ("searches", "drawing", "opening", "changes", "errands", "catching up")
-        self.lanes = [Lane(name, self.warn, self) for name in names]
-        self.searches, self.drawing, self.opening, self.changes, self.errands, self.catching_up = self.lanes
+        self.lanes: list[Lane] = []
+        self.searches, self.drawing, self.opening = map(self._add_lane, ("searches", "drawing", "opening"))
+        self.changes, self.errands, self.copying = map(self._add_lane, ("changes", "errands", "copying"))
+        self.catching_up = self._add_lane("catching up")
         self.monitor = Monitor(engine, self)
+        self.thumbnails = Thumbnails(engine, self._add_lane("thumbnails"), self)
+        self.monitor.index_changed.connect(self.thumbnails.drop_departed)
         self.memory = Memory(engine.home, self.errands, self)
         self.keymap = Keymap(self)
         self.theme = Theme(self)
@@ -80,10 +84,15 @@ class Services(QObject):
     def finish(self) -> None:
         """After `stop`, waits for the threads and closes the engine."""
         self.pictures.close()
+        self.thumbnails.close()
         self.monitor.join()
         self.engine.close()
         for lane in self.lanes:
             lane.join()
+
+    def _add_lane(self, name: str) -> Lane:
+        self.lanes.append(lane := Lane(name, self.warn, self))
+        return lane
 
     def _apply(self, settings: Settings) -> None:
         self.theme.choose(settings.theme)

@@ -6,7 +6,7 @@ import warnings
 from functools import cached_property, partial
 from typing import TypeVar
 
-from PySide6.QtCore import QByteArray, Qt, QUrl
+from PySide6.QtCore import QByteArray, QSize, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QHideEvent, QKeyEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QMenuBar, QStackedLayout, QWidget
 
@@ -17,6 +17,7 @@ from desktop_search.ui.choosers import choose_folder
 from desktop_search.ui.finding.commands import SearchCommands
 from desktop_search.ui.finding.list_commands import handle_list_actions
 from desktop_search.ui.finding.page import SearchPage
+from desktop_search.ui.finding.unread import UnreadOffer
 from desktop_search.ui.footer import Footer
 from desktop_search.ui.hotkey.hotkey import Hotkey
 from desktop_search.ui.keymap import is_typing
@@ -35,6 +36,9 @@ from desktop_search.ui.system.addresses import path_of_address
 from desktop_search.ui.wording import legible
 
 AnyPage = TypeVar("AnyPage", bound=QWidget)
+_USUAL_SIZE = QSize(1060, 700)
+_SHARE_OF_SCREEN = 0.9
+"""It leaves room for the frame, whose size is not known before the window shows."""
 
 
 class Window(QWidget):
@@ -53,14 +57,15 @@ class Window(QWidget):
         self.search = self._added(SearchPage(services))
         self.picker = Picker(services.keymap, self)
         self._commands = SearchCommands(services, self.search, self.picker)
-        handle_list_actions(services, self.search)
+        self._unread = UnreadOffer(services, self.picker)
+        handle_list_actions(services, self.search, self.picker, self._unread)
         handle_preview_actions(services, self.search, self.search.preview, self.picker)
 
         self.setWindowTitle(APP_NAME)
         self.setWindowIcon(app_icon())
         self.setAcceptDrops(True)
         self.setMinimumSize(420, 360)
-        self.resize(1060, 700)
+        self.resize(_USUAL_SIZE.boundedTo(self.screen().availableSize() * _SHARE_OF_SCREEN))
         self.restoreGeometry(QByteArray.fromHex(services.memory.layout.get("geometry", "").encode()))
         if sys.platform == "darwin":  # where the menus belong at the top of the screen
             menu_bar = QMenuBar(self)
@@ -158,6 +163,9 @@ class Window(QWidget):
             help=lambda: self._open(self.help),
         )
         self.search.summarised.connect(self.footer.set_summary)
+        self.search.unread_counted.connect(self._unread.describe)
+        self._unread.changed.connect(self.footer.set_unread)
+        self._unread.file_chosen.connect(lambda path: self._explain(self.search.box.text(), path))
         self.search.box.textChanged.connect(lambda: self._show_failure(""))
         services.warned.connect(self._show_failure)
         services.said.connect(lambda: self._show_failure(""))

@@ -120,6 +120,18 @@ class User:
         return [chip.text().replace("\u200e", "") for chip in self.page.chips.buttons if chip.isVisible()]
 
     @property
+    def unread(self):
+        button = self.window.footer.unread
+        return button.text() if button.isVisible() else ""
+
+    @property
+    def choices(self):
+        self.wait(self.window.picker.isVisible)
+        listed = self.window.picker.list
+        items = map(listed.item, range(listed.count()))
+        return {item.text(): item.data(Qt.ItemDataRole.AccessibleDescriptionRole) for item in items}
+
+    @property
     def counter(self):
         return self.preview.header.counter.text()
 

@@ -11,7 +11,8 @@ from PySide6.QtWidgets import QApplication, QLabel
 from desktop_search.engine.opening.programs import is_program
 from desktop_search.ui.describing import date_of
 from desktop_search.ui.finding.interpretation import meaning_of
-from desktop_search.ui.finding.rows import badge_of, location_of, tags_of
+from desktop_search.ui.finding.labels import location_label
+from desktop_search.ui.finding.rows import badge_of, tags_of
 from tests.readers.making import mail_of
 from tests.readers.making_media import mp3_of, photo_of
 
@@ -29,7 +30,7 @@ def test_a_folder_is_previewed_opened_and_searched(start, folder, opener):
     assert QApplication.clipboard().text() == str(path) and user.box.text() == "cornwall "
     user.wait(lambda: list(map(Path, opener.opened)) == [path, folder])
 
-    user.tab_to("type:folder")
+    user.tab_to("Type Folder")
     user.press("Return")
     user.wait(lambda: user.names[0] == "Cornwall 2025" and "beach.txt" not in user.names)
     assert user.services.engine.openable_path(user.page.hits.selected) == path, "what a drag carries"
@@ -59,7 +60,7 @@ def test_a_message_and_its_attachments_lead_to_each_other(start):
     user = start({"0001.eml": mail})
     header = user.preview.header
     user.wait(lambda: user.search("flue ") == ["quote.txt"])
-    assert location_of(user.page.hits.selected) == "Caretaker · <b>Boiler</b>"
+    assert location_label(user.page.hits.selected).text == "Caretaker · <b>Boiler</b>"
     user.wait(lambda: header.relatives.text() == "Attached to “<b>Boiler</b>”")
     assert header.details.text().endswith("Mar 2024 · 4 bytes · From Caretaker <caretaker@example.org>")
 

@@ -160,8 +160,8 @@ def test_copies_share_a_row_until_told_otherwise(start, folder, opener):
 def test_chips_count_and_write_the_query_language(start):
     user = start(FILES)
     user.search("boiler ")
-    user.wait(lambda: user.chips == ["Text  2", "Code  1", "house  2", "kitchen  1"])
-    user.tab_to("type:code")
+    user.wait(lambda: user.chips == ["Text  2", "Code  1", "in house  2", "in kitchen  1"])
+    user.tab_to("Type Code, 1 match")
     user.press("Return")
     assert user.box.text() == "type:code boiler " and user.box.hasFocus()
     user.wait(lambda: user.names == ["service.py"] and user.chips == ["type:code  ×"])
@@ -226,7 +226,7 @@ def test_a_scan_shows_its_hits_as_they_come(start, monkeypatch):
     user.page.summarised.connect(summaries.append)
     user.page.box.setText("re:[0-9]")
     user.wait(lambda: "3 matches" in summaries)
-    assert "1 match so far" in summaries
+    assert summaries[0].endswith(" so far")
 
 
 def test_the_next_keystroke_cancels_a_search(start, monkeypatch):

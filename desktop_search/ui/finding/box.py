@@ -1,9 +1,10 @@
 """The search box, which shows the likeliest completion in grey. Only Tab takes it."""
 
 import unicodedata
+from collections.abc import Callable
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QInputMethodEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QInputMethodEvent, QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QLineEdit
 
 from desktop_search.ui.look.theme import SMALL, Theme, scaled_font
@@ -11,8 +12,10 @@ from desktop_search.ui.wording import legible
 
 
 class SearchBox(QLineEdit):
-    def __init__(self, theme: Theme) -> None:
+    def __init__(self, theme: Theme, takes_key: Callable[[QKeyEvent], bool]) -> None:
+        """`takes_key` gets first refusal of each key that is pressed with the cursor at the end."""
         super().__init__()
+        self._takes_key = takes_key
         self._theme = theme
         self.completion = ""
         self.setProperty("role", "search")
@@ -39,6 +42,10 @@ class SearchBox(QLineEdit):
             return True
         return super().focusNextPrevChild(is_next)
 
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if not (self._is_at_end() and self._takes_key(event)):
+            super().keyPressEvent(event)
+
     def inputMethodEvent(self, event: QInputMethodEvent) -> None:
         self.suggest("")  # it would overlap the text being composed
         super().inputMethodEvent(event)
@@ -63,5 +70,7 @@ class SearchBox(QLineEdit):
             painter.drawText(box, Qt.AlignmentFlag.AlignVCenter, "Tab")
 
     def _is_offering(self) -> bool:
-        is_at_end = not self.hasSelectedText() and self.cursorPosition() >= len(self.text())
-        return bool(self.completion) and self.hasFocus() and is_at_end
+        return bool(self.completion) and self.hasFocus() and self._is_at_end()
+
+    def _is_at_end(self) -> bool:
+        return not self.hasSelectedText() and self.cursorPosition() >= len(self.text())

@@ -1,13 +1,10 @@
 """The list of hits."""
 
 from PySide6.QtCore import (
-    QAbstractListModel,
     QEvent,
     QItemSelectionModel,
-    QModelIndex,
-    QObject,
-    QPersistentModelIndex,
     Qt,
+    QTimer,
     Signal,
 )
 from PySide6.QtGui import (
@@ -18,57 +15,61 @@ from PySide6.QtGui import (
     QKeySequence,
     QMouseEvent,
     QPainter,
+    QResizeEvent,
 )
 from PySide6.QtWidgets import QAbstractItemDelegate, QHeaderView, QStyleOptionViewItem, QTableView
 
+from desktop_search.records.document import Kind
 from desktop_search.records.results import Hit
-from desktop_search.ui.finding.row_painter import RowPainter
-from desktop_search.ui.finding.rows import PastSearch, Row, full_path, spoken
+from desktop_search.ui.finding.hit_model import HitModel, Index
+from desktop_search.ui.finding.row_painter import INSET, TILE_WIDTH, Form, RowPainter
+from desktop_search.ui.finding.rows import PastSearch, Row
 from desktop_search.ui.finding.selection import Selection
 from desktop_search.ui.look.theme import Theme
-from desktop_search.ui.wording import tooltip
+from desktop_search.ui.thumbnails import Thumbnails
 
-Index = QModelIndex | QPersistentModelIndex
-_FLAGS = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemIsDragEnabled
-_ROWS_IN_RESERVE = 4
 Modifier = Qt.KeyboardModifier
 _SELECTING = Modifier.ShiftModifier | Modifier.ControlModifier
-
-
-class _Model(QAbstractListModel):
-    def __init__(self, parent: QObject) -> None:
-        super().__init__(parent)
-        self.rows: list[Row] = []
-
-    def rowCount(self, parent: Index | None = None) -> int:
-        return len(self.rows)
-
-    def flags(self, index: Index) -> Qt.ItemFlag:
-        return _FLAGS
-
-    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
-        if role in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.AccessibleTextRole):
-            return spoken(self.rows[index.row()])
-        if role == Qt.ItemDataRole.ToolTipRole and isinstance(hit := self.rows[index.row()].item, Hit):
-            return tooltip(full_path(hit), *hit.copies[:10])
-        return None
+_SIDEWAYS: dict[int, int] = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}
+_LINES_IN_RESERVE = 4
+_GLANCE_MS = 60
+"""How often the thumbnails of the rows in view are asked for, while those keep changing."""
 
 
 class _Delegate(QAbstractItemDelegate):
-    def __init__(self, view: "HitList") -> None:
+    def __init__(self, view: "HitList", model: HitModel, thumbnails: Thumbnails | None) -> None:
         super().__init__(view)
-        self._view = view
+        self._view, self._model, self._thumbnails = view, model, thumbnails
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        view, number = self._view, index.row()
-        row, is_current = view.rows[number], number == view.selected_number
+        view, model, box = self._view, self._model, option.rect
+        row_painter = view.row_painter
+        if heading := model.rows[model.starts[index.row()]].heading:
+            painter.save()
+            painter.setClipRect(box)  # in a grid, each cell paints its stretch of the heading
+            row_painter.paint_heading(painter, heading, box.y())
+            painter.restore()
+            box.setTop(box.y() + row_painter.heading_height)
+        if (number := model.number_at(index)) < 0:
+            return
+        box.adjust(*((4, 0, 0, 0) if row_painter.form is Form.GRID else (INSET, 0, -4, 0)))
+        row, is_current = model.rows[number], number == view.selected_number
         is_selected = row in view.selection if view.selection else is_current
         is_outlined = is_current and (bool(view.selection) or view.hasFocus())
-        view.row_painter.paint(painter, option.rect, row, is_selected, is_outlined)
+        if is_selected or is_outlined:
+            row_painter.paint_frame(painter, box, is_selected, is_outlined)
+        thumbnail = None
+        if self._thumbnails and isinstance(row.item, Hit) and row.item.kind is Kind.IMAGE:
+            thumbnail = self._thumbnails.of(row.item, view.devicePixelRatioF())
+            view.ask_for_thumbnails()
+        row_painter.paint(painter, box, row, thumbnail)
 
 
 class HitList(QTableView):
-    """A table of one column, because a list view measures every row again whenever one is added."""
+    """The hits, as a list or a grid.
+
+    It is a table because a list view measures every row again whenever one is added.
+    """
 
     moved = Signal()
     """The user selected another row."""
@@ -77,26 +78,27 @@ class HitList(QTableView):
     nearing_end = Signal()
     dragged = Signal()
 
-    def __init__(self, theme: Theme) -> None:
+    def __init__(self, theme: Theme, thumbnails: Thumbnails | None = None) -> None:
         super().__init__()
         self._theme = theme
-        self._model = _Model(self)
+        self._model = HitModel(self)
+        self._thumbnails = thumbnails
+        self._glance = QTimer(self, singleShot=True, interval=_GLANCE_MS)
         self._is_refilling = False
         self._kept: tuple[int, Row, int] | None = None
         """The row that is selected, the row that the user chose, and where that was."""
-        self._unusual_rows: set[int] = set()
+        self._unusual_lines: set[int] = set()
         self.selected_number = -1
         """The current row, which is the one that is previewed and opened."""
         self.selection = Selection()
         self.row_painter = RowPainter(theme.colors)
         self.setAccessibleName("Results")
         self.setModel(self._model)
-        self.setItemDelegate(_Delegate(self))
+        self.setItemDelegate(_Delegate(self, self._model, thumbnails))
         self.horizontalHeader().hide()
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.verticalHeader().hide()
         self.verticalHeader().setMinimumSectionSize(1)
-        self.verticalHeader().setDefaultSectionSize(self.row_painter.hit_height)
         self.setShowGrid(False)
         self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
         self.setVerticalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
@@ -109,6 +111,9 @@ class HitList(QTableView):
         self.verticalScrollBar().valueChanged.connect(self.check_reserve)
         self.verticalScrollBar().rangeChanged.connect(self._show_handle_if_needed)
         self.clicked.connect(self._on_clicked)
+        self._glance.timeout.connect(self._want_thumbnails)
+        if thumbnails:
+            thumbnails.added.connect(self.viewport().update)
         theme.changed.connect(self._recolor)
 
     @property
@@ -142,10 +147,9 @@ class HitList(QTableView):
             was_in_view = self.viewport().rect().intersects(self.visualRect(self.currentIndex()))
         self.selection.keep_listed(rows) if keeps_place else self.selection.clear()
         self._is_refilling = True
-        self._model.beginResetModel()
-        self._model.rows, self.selected_number = rows, -1
-        self._model.endResetModel()
-        self._size_rows()
+        self.selected_number = -1
+        self._model.fill(rows, self._columns())
+        self._size_lines()
         self.updateGeometries()
         self._select(number)
         # A moved file is out of the index for a moment. What stood in for it must not take over.
@@ -170,6 +174,17 @@ class HitList(QTableView):
         self._show_selection()
         self.check_reserve()
 
+    def step_lines(self, lines: int, held: Qt.KeyboardModifier = Modifier.NoModifier) -> None:
+        if self.rows:
+            self.step(self._model.number_below(self.selected_number, lines) - self.selected_number, held)
+
+    def step_sideways(self, event: QKeyEvent) -> bool:
+        """Takes Left or Right, if this is a grid and there is a hit on that side."""
+        step = _SIDEWAYS.get(event.key(), 0) if self.row_painter.form is Form.GRID else 0
+        if is_taken := bool(step) and 0 <= self.selected_number + step < len(self.rows):
+            self.step(step, event.modifiers())
+        return is_taken
+
     def toggle_selected(self) -> None:
         if self.rows:
             self.selection.toggle(self.rows, self.selected_number)
@@ -181,16 +196,25 @@ class HitList(QTableView):
         self._show_selection()
 
     def turn_page(self, pages: int) -> None:
-        self.step(pages * max(1, self.viewport().height() // self.row_painter.hit_height))
+        self.step_lines(pages * max(1, self.viewport().height() // self.row_painter.hit_height))
 
     def check_reserve(self) -> None:
         bar = self.verticalScrollBar()
-        is_near = bar.maximum() - bar.value() < _ROWS_IN_RESERVE * self.row_painter.hit_height
+        is_near = bar.maximum() - bar.value() < _LINES_IN_RESERVE * self.row_painter.hit_height
         if is_near and not self._is_refilling:
             self.nearing_end.emit()
 
+    def ask_for_thumbnails(self) -> None:
+        if not self._glance.isActive():
+            self._glance.start()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if self._columns() != self._model.columns and not self._is_refilling:
+            self.show_rows(self.rows, keeps_place=True)
+
     def currentChanged(self, current: Index, previous: Index) -> None:
-        self.selected_number = current.row()
+        self.selected_number = self._model.number_at(current)
         super().currentChanged(current, previous)
         if not self._is_refilling and current.isValid():
             self.moved.emit()
@@ -200,11 +224,11 @@ class HitList(QTableView):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.matches(QKeySequence.StandardKey.SelectAll):
             self.all_wanted.emit()
-        else:
+        elif not self.step_sideways(event):
             event.ignore()  # moving is done by actions, and typing belongs to the search box
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if (number := self.indexAt(event.position().toPoint()).row()) < 0:
+        if (number := self._model.number_at(self.indexAt(event.position().toPoint()))) < 0:
             return
         held = event.modifiers() & _SELECTING
         # A press inside the selection may begin a drag, or ask for the menu. Only a click narrows it.
@@ -230,25 +254,40 @@ class HitList(QTableView):
         self.viewport().update()
         self.selection_changed.emit()
 
-    def _size_rows(self) -> None:
-        """The view keeps a row's height through a reset of the model."""
-        usual = self.row_painter.hit_height
-        heights = enumerate(map(self.row_painter.height_of, self.rows))
-        unusual = {number: height for number, height in heights if height != usual}
-        for number in self._unusual_rows | unusual.keys():
-            self.setRowHeight(number, unusual.get(number, usual))
-        self._unusual_rows = set(unusual)
+    def _columns(self) -> int:
+        return max(1, self.viewport().width() // TILE_WIDTH) if self.row_painter.form is Form.GRID else 1
+
+    def _size_lines(self) -> None:
+        """The view keeps a line's height through a reset of the model."""
+        rows, usual, height_of = self.rows, self.row_painter.hit_height, self.row_painter.height_of
+        if usual != self.verticalHeader().defaultSectionSize():
+            self.verticalHeader().setDefaultSectionSize(usual)
+        heights = enumerate(height_of(rows[start]) for start in self._model.starts)
+        unusual = {line: height for line, height in heights if height != usual}
+        for line in self._unusual_lines | unusual.keys():
+            self.setRowHeight(line, unusual.get(line, usual))
+        self._unusual_lines = set(unusual)
 
     def _select(self, number: int) -> None:
         if self.rows:
-            self.setCurrentIndex(self._model.index(max(0, min(number, len(self.rows) - 1))))
+            self.setCurrentIndex(self._model.index_of(max(0, min(number, len(self.rows) - 1))))
+
+    def _want_thumbnails(self) -> None:
+        if self._thumbnails and self.rows and self.isVisible():
+            first, last = max(0, self.rowAt(0)), self.rowAt(self.viewport().height())
+            rows = self.rows[
+                self._model.starts[first] : self._model.numbers_in(last).stop if last >= 0 else None
+            ]
+            self._thumbnails.want(
+                [row.item for row in rows if isinstance(row.item, Hit)], self.devicePixelRatioF()
+            )
 
     def _show_handle_if_needed(self, lowest: int, highest: int) -> None:
         self.verticalScrollBar().setEnabled(highest > lowest)
 
     def _recolor(self) -> None:
-        order, self.row_painter = self.row_painter.order, RowPainter(self._theme.colors)
-        self.row_painter.order = order
+        old, self.row_painter = self.row_painter, RowPainter(self._theme.colors)
+        self.row_painter.order, self.row_painter.form = old.order, old.form
         self.viewport().update()
 
 

@@ -8,17 +8,20 @@ from PySide6.QtCore import QByteArray, Qt, QTimer, Signal
 from PySide6.QtGui import QHideEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QMenu, QSplitter, QStackedLayout, QWidget
 
-from desktop_search.records.results import Facets, Hit, Order
+from desktop_search.records.results import Facets, Hit, Order, Results
+from desktop_search.records.unread import Unread
 from desktop_search.settings.actions import Group
 from desktop_search.settings.values import Settings
 from desktop_search.ui.finding.advice import Advice, advice_on, emptiness_of, search_hint, summary_of
 from desktop_search.ui.finding.box import SearchBox
 from desktop_search.ui.finding.chips import Chips
 from desktop_search.ui.finding.filters import toggled
+from desktop_search.ui.finding.form_choice import FormChoice
 from desktop_search.ui.finding.hit_list import HitList
 from desktop_search.ui.finding.interpretation import InterpretationLine, filtered_query
-from desktop_search.ui.finding.rows import Detour, PastSearch, Row, rows_of
-from desktop_search.ui.finding.session import Session, identity
+from desktop_search.ui.finding.order_button import OrderButton
+from desktop_search.ui.finding.rows import Detour, PastSearch, Row, may_be_pushed_off, rows_of, with_row_kept
+from desktop_search.ui.finding.session import FIRST_PAGE, Session, identity
 from desktop_search.ui.look import controls
 from desktop_search.ui.look.controls import Button, column, frame, label, row, rule
 from desktop_search.ui.preview.pane import PreviewPane
@@ -32,23 +35,29 @@ EVERY_FILE = "size:>=0"
 
 class SearchPage(QWidget):
     summarised = Signal(str)
+    unread_counted = Signal(object)
 
     def __init__(self, services: Services) -> None:
         super().__init__()
         self._services = services
         self.session = Session(services, self)
         self.advice = Advice()
-        self.box = SearchBox(services.theme)
+        self.box = SearchBox(
+            services.theme, lambda key: self.session.is_current and self.hits.step_sideways(key)
+        )
         self._detours: list[Detour] = []
+        self._shown = Results()
+        """What the rows were made from."""
+        self.forms = FormChoice(services.memory)
         self.interpretation = InterpretationLine(
             lambda: self.session.when_current(self.filter_as_interpreted)
         )
         self.chips = Chips()
-        self.hits = HitList(services.theme)
+        self.hits = HitList(services.theme, services.thumbnails)
         self.preview = PreviewPane(services)
         self.notice = label(wraps=True)
         self.empty_title, self.empty_text = label(role="title"), label(role="muted", wraps=True)
-        self._order = Button(role="quiet")
+        self._order = OrderButton(services.keymap)
         self._offer = Button(on_press=services.keymap["accept_suggestion"].trigger, role="link")
         self._why = controls.action_button(services.keymap, "why", "Why isn’t my file here?")
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
@@ -56,9 +65,12 @@ class SearchPage(QWidget):
         self._connect()
         self.sort_by(Order.RELEVANCE)
 
-    def sort_by(self, order: Order) -> None:
-        self._order.set_text(f"By {order.value}")
-        self.session.ask(replace(self.session.request, order=order))
+    def sort_by(self, order: Order, reverse: bool = False) -> None:
+        self.session.ask(replace(self.session.request, order=order, reverse=reverse))
+        self._order.describe(self.session.request)
+
+    def show_form(self) -> None:
+        self._show_listing(keeps_place=True)
 
     def toggle_filter(self, chosen: str) -> None:
         self.box.write(toggled(self.box.text(), chosen))
@@ -97,6 +109,7 @@ class SearchPage(QWidget):
     def hideEvent(self, event: QHideEvent) -> None:
         self._pause.stop()
         self.preview.clear()  # it holds the index's files open
+        self._services.thumbnails.clear()
         self._services.memory.keep_layout(splitter=self._splitter.saveState().toHex().toStdString())
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -113,9 +126,6 @@ class SearchPage(QWidget):
             menu.addMenu(keymap.menu(group, menu))
         menu.addSeparator()
         menu.addActions(keymap.menu(Group.APP, menu).actions())
-        self._order.setProperty("chevron", True)
-        self._order.setMenu(orders := QMenu(self))
-        orders.addActions([keymap[f"sort_{order.value}"] for order in Order])
         self._file_menu = keymap.menu(Group.FILE, self)
 
         notice = frame(row(self.notice, self._offer, margins=(12, 6, 4, 6)), "notice")
@@ -196,7 +206,18 @@ class SearchPage(QWidget):
         self.summarised.emit(summary_of(self.session.listing, selected, hits.is_all_selected))
 
     def _show_rows(self, keeps_place: bool) -> None:
-        self.hits.show_rows(rows_of(self.session.listing, self._services.memory, self._detours), keeps_place)
+        hits, listing = self.hits, self.session.listing
+        rows = rows_of(listing, self._services.memory, self._detours)
+        if (
+            keeps_place
+            and hits.rows
+            and may_be_pushed_off(hits.rows[hits.selected_number], self._shown, listing.results)
+        ):
+            rows = with_row_kept(rows, hits.rows[hits.selected_number], hits.selected_number)
+        self._shown = listing.results
+        hits.row_painter.form = self.forms.form_for(listing)
+        self.session.first_page = 2 * FIRST_PAGE if self.forms.is_compact else FIRST_PAGE
+        hits.show_rows(rows, keeps_place)
         self._describe_emptiness()
         self._body.setCurrentIndex(0 if self.hits.rows else 1)
         advice = advice_on(self.session.listing, self._services.monitor.notice or "")
@@ -215,15 +236,20 @@ class SearchPage(QWidget):
             self._why.setVisible(not self.session.listing.error)
 
     def _on_pause(self) -> None:
-        if not self.session.is_current or self.session.listing.results.is_unfinished or not self.isVisible():
+        if not self.session.is_current or not self.isVisible():
             return
         engine, lane, listing = self._services.engine, self._services.searches, self.session.listing
         text = listing.request.text
         self._follow_selection()
         key = "" if self.advice.offer else self._services.keymap.key_text("accept_suggestion")
         self.interpretation.describe(listing.results.interpretations, key)
-        if listing.error:
-            self.chips.show_facets(text, Facets([], [], []), 0)
+
+        def show_survey(found: tuple[Facets, Unread]) -> None:
+            self.chips.show_facets(text, found[0], listing.results.total)
+            self.unread_counted.emit(found[1])
+
+        if listing.error or listing.results.is_unfinished:
+            show_survey((Facets([], [], []), Unread()))
             return
         completing, counting = Event(), Event()
         lane.run(
@@ -233,8 +259,8 @@ class SearchPage(QWidget):
             cancel=completing,
         )
         lane.run(
-            lambda: engine.facets(EVERY_FILE if listing.request.is_blank else text, True, cancel=counting),
-            lambda facets: self.chips.show_facets(text, facets, listing.results.total),
+            lambda: engine.survey(EVERY_FILE if listing.request.is_blank else text, True, cancel=counting),
+            show_survey,
             topic="chips",
             cancel=counting,
         )
@@ -244,7 +270,9 @@ class SearchPage(QWidget):
 
     def _follow_selection(self) -> None:
         listing = self.session.listing
-        if isinstance(hit := self.hits.selected, Hit) and self.preview.isVisible():
+        if listing.results.is_unfinished:  # a preview would hold up the hits until the scan had ended
+            self.preview.clear("The preview opens when the search has finished.")
+        elif isinstance(hit := self.hits.selected, Hit) and self.preview.isVisible():
             self.preview.show_hit(hit, listing.request.text, listing.results.generation)
         elif isinstance(search := self.hits.selected, PastSearch):
             self.preview.clear(search_hint(search, self._services.keymap.key_text))

@@ -1,20 +1,35 @@
 """Paints the list's rows. It runs on every keystroke, so it makes as few calls into Qt as it can."""
 
+from enum import StrEnum
 from functools import lru_cache
 
-from PySide6.QtCore import QPointF, QRect, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QTextCharFormat, QTextLayout, QTextOption
+from PySide6.QtCore import QRect, Qt
+from PySide6.QtGui import QColor, QFont, QPainter
 
-from desktop_search.records.results import Hit, Order, Snippet
+from desktop_search.records.results import Hit, Order
 from desktop_search.ui.describing import date_of, size_of
 from desktop_search.ui.finding import rows
+from desktop_search.ui.finding.labels import Label, location_label, name_label, snippet_label
+from desktop_search.ui.finding.lettering import CUT_END, Lettering
 from desktop_search.ui.finding.rows import PastSearch, Row
 from desktop_search.ui.look.icons import file_icon, outline
 from desktop_search.ui.look.theme import SMALL, Colors, scaled_font
-from desktop_search.ui.wording import legible, utf16_length
+from desktop_search.ui.thumbnails import LARGE_SIZE, SMALL_SIDE, Thumbnail
+from desktop_search.ui.wording import legible
 
-_INSET, _PADDING, _ICON = 8, 10, 32
-_CUT_END, _CUT_MIDDLE = Qt.TextElideMode.ElideRight, Qt.TextElideMode.ElideMiddle
+INSET = 8
+TILE_WIDTH = LARGE_SIZE.width() + 14
+_PADDING, _ICON, _COMPACT_ICON, _TILE_ICON = 10, 32, 18, 56
+_ROOM_FOR_BOTH = 420
+"""In a compact row, the width from which the folder and the snippet both show."""
+
+
+class Form(StrEnum):
+    """How the list shows a hit."""
+
+    ROOMY = "roomy"
+    COMPACT = "compact"
+    GRID = "grid"
 
 
 class RowPainter:
@@ -23,120 +38,172 @@ class RowPainter:
     def __init__(self, colors: Colors) -> None:
         self.order = Order.RELEVANCE
         """The corner of a row shows what the list is sorted by."""
+        self.form = Form.ROOMY
         self._colors = colors
         self._text, self._muted, self._accent = map(QColor, (colors.text, colors.muted, colors.accent_text))
-        self._name_font = scaled_font(1, QFont.Weight.DemiBold)
-        self._font, self._small_font = scaled_font(1), scaled_font(SMALL)
-        self._heading_font = scaled_font(SMALL, QFont.Weight.DemiBold)
-        self._name_metrics, self._small_metrics = map(QFontMetrics, (self._name_font, self._small_font))
-        self._line = self._name_metrics.height() + 2
-        self._ascent = self._name_metrics.ascent()
-        self._one_line = QTextOption()
-        self._one_line.setWrapMode(QTextOption.WrapMode.NoWrap)
-        self._one_line.setAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignAbsolute)
-        self._mark = QTextCharFormat()
-        self._mark.setBackground(QColor(colors.mark))
+        self._strong, self._plain, self._small, self._heading = (
+            Lettering(scaled_font(scale, weight), colors)
+            for scale, weight in (
+                (1, QFont.Weight.DemiBold),
+                (1, QFont.Weight.Normal),
+                (SMALL, QFont.Weight.Normal),
+                (SMALL, QFont.Weight.DemiBold),
+            )
+        )
+        self._line = self._strong.metrics.height() + 2
+        self._ascent = self._strong.metrics.ascent()
+        self._letter_width = self._small.metrics.averageCharWidth()
         self._file_icon = lru_cache(maxsize=256)(file_icon)
-        self.hit_height = 3 * self._line + 14
-        self._heading_height = self._line + 12
+        self.heading_height = self._line + 12
+        self._heights = {
+            Form.ROOMY: 3 * self._line + 14,
+            Form.COMPACT: self._line + 8,
+            Form.GRID: LARGE_SIZE.height() + 2 * self._line + 18,
+        }
+
+    @property
+    def hit_height(self) -> int:
+        return self._heights[self.form]
 
     def height_of(self, row: Row) -> int:
-        body = self.hit_height if isinstance(row.item, Hit) else self._line + 14
-        body -= self._line * row.is_brief
-        return body + (self._heading_height if row.heading else 0)
+        body = self.hit_height if isinstance(row.item, Hit) else min(self._line + 14, self.hit_height)
+        return body - self._line * row.is_brief + (self.heading_height if row.heading else 0)
 
-    def paint(self, painter: QPainter, cell: QRect, row: Row, is_selected: bool, is_outlined: bool) -> None:
-        left, top, right = cell.x() + _INSET, cell.y(), cell.right() - _INSET + 4
+    def paint_heading(self, painter: QPainter, heading: str, top: int) -> None:
+        painter.setPen(self._muted)
+        self._heading.draw(painter, Label(heading), INSET + _PADDING, top + 9 + self._ascent)
+
+    def paint_frame(self, painter: QPainter, box: QRect, is_selected: bool, is_outlined: bool) -> None:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(self._accent if is_outlined else Qt.PenStyle.NoPen)
+        painter.setBrush(QColor(self._colors.selection) if is_selected else Qt.BrushStyle.NoBrush)
+        painter.drawRoundedRect(box.toRectF().adjusted(0.5, 1.5, -0.5, -0.5), 7, 7)
+
+    def paint(self, painter: QPainter, box: QRect, row: Row, thumbnail: Thumbnail | None) -> None:
         painter.setLayoutDirection(Qt.LayoutDirection.LeftToRight)  # or an Arabic name would flip its path
-        if row.heading:
-            painter.setFont(self._heading_font)
-            painter.setPen(self._muted)
-            painter.drawText(left + _PADDING, top + 9 + self._ascent, row.heading)
-            top += self._heading_height
-        if is_selected or is_outlined:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(self._accent if is_outlined else Qt.PenStyle.NoPen)
-            painter.setBrush(QColor(self._colors.selection) if is_selected else Qt.BrushStyle.NoBrush)
-            painter.drawRoundedRect(left, top + 1, right - left, cell.bottom() - top - 1, 8, 8)
-        if isinstance(row.item, PastSearch):
-            self._paint_search(painter, row.item, left + _PADDING, top + 8, right - _PADDING)
+        left, top, right = box.x() + _PADDING, box.y(), box.right() - _PADDING
+        if isinstance(hit := row.item, PastSearch):
+            self._paint_search(painter, hit, left, top + (box.height() - self._line) // 2 + 1, right)
+        elif self.form is Form.ROOMY:
+            self._paint_icon(painter, hit, thumbnail, left, top + 10, _ICON)
+            self._paint_roomy(painter, row, hit, left + _ICON + _PADDING, top + 8 + self._ascent, right)
+        elif self.form is Form.COMPACT:
+            icon_top = top + (box.height() - _COMPACT_ICON) // 2 + 1
+            self._paint_icon(painter, hit, thumbnail, left, icon_top, _COMPACT_ICON)
+            self._paint_compact(painter, row, hit, left + _COMPACT_ICON + 8, top + 5 + self._ascent, right)
         else:
-            self._paint_hit(painter, row, row.item, left + _PADDING, top + 8, right - _PADDING)
+            self._paint_tile(painter, row, hit, thumbnail, box)
 
     def _paint_search(self, painter: QPainter, search: PastSearch, left: int, top: int, right: int) -> None:
-        ratio = painter.device().devicePixelRatioF()
+        ratio, is_roomy = painter.device().devicePixelRatioF(), self.form is Form.ROOMY
         icon = outline("saved" if search.is_saved else "recent", self._colors.muted, 16, ratio)
-        painter.drawPixmap(left + 8, top + (self._line - 18) // 2, icon)
-        left += _ICON + _PADDING
-        painter.setFont(self._font)
+        painter.drawPixmap(left + (8 if is_roomy else 1), top + (self._line - 18) // 2, icon)
+        left += _ICON + _PADDING if is_roomy else _COMPACT_ICON + 8
         painter.setPen(self._text)
-        query = self._name_metrics.elidedText(legible(search.query), _CUT_END, right - left)
-        painter.drawText(left, top + self._ascent, query)
+        query = self._plain.fitted(Label(legible(search.query)), right - left, CUT_END)
+        self._plain.draw(painter, query, left, top + self._ascent)
 
-    def _paint_hit(self, painter: QPainter, row: Row, hit: Hit, left: int, top: int, right: int) -> None:
-        ratio = painter.device().devicePixelRatioF()
-        painter.drawPixmap(left, top + 2, self._file_icon(hit.kind, rows.extension_of(hit), _ICON, ratio))
-        left += _ICON + _PADDING
-        first, step = top + self._ascent, self._line - 1
+    def _paint_icon(
+        self, painter: QPainter, hit: Hit, thumbnail: Thumbnail | None, left: int, top: int, side: int
+    ) -> None:
+        if thumbnail:
+            grown = (SMALL_SIDE - _ICON) // 2 if side == _ICON else 0
+            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+            painter.drawImage(
+                QRect(left - grown, top - grown, side + 2 * grown, side + 2 * grown), thumbnail.small
+            )
+        else:
+            extension = rows.extension_of(hit) if side >= _ICON else ""  # it would be too small to read
+            painter.drawPixmap(
+                left, top, self._file_icon(hit.kind, extension, side, painter.device().devicePixelRatioF())
+            )
+
+    def _paint_roomy(self, painter: QPainter, row: Row, hit: Hit, left: int, first: int, right: int) -> None:
+        step, half = self._line - 1, (right - left) // 2
         last = first + step * (1 if row.is_brief else 2)
-
-        painter.setFont(self._small_font)
         painter.setPen(self._muted)
-        corner = size_of(hit) if self.order is Order.SIZE else date_of(hit, self.order is Order.DATE)
-        name_end = self._paint_note(painter, corner, right, first, (right - left) // 2)
+        name_end = self._paint_note(painter, self._corner(hit), right, first, half)
         if not row.is_brief:
-            self._paint_whereabouts(painter, hit, row.remark, left, first + step, right)
-
+            end = self._paint_note(painter, rows.place_of(hit), right, first + step, half)
+            end = self._paint_badge(painter, row, hit, end, first + step, half)
+            end = self._paint_note(painter, rows.tags_of(hit), end, first + step, (end - left) // 2)
+            self._small.draw(painter, self._small.fitted(location_label(hit), end - left), left, first + step)
         if hit.snippet and hit.snippet.text:
             painter.setPen(self._muted if row.is_brief else self._text)
-            self._paint_snippet(painter, hit.snippet, left, last, right - left)
+            self._small.draw(painter, self._snippet(hit, right - left), left, last)
         else:
-            painter.drawText(left, last, size_of(hit) or "Folder")
-
-        painter.setFont(self._name_font)
+            self._small.draw(painter, Label(size_of(hit) or "Folder"), left, last)
         painter.setPen(self._text)
-        name = self._name_metrics.elidedText(rows.name_of(hit), _CUT_MIDDLE, name_end - left)
-        painter.drawText(left, first, name)
+        self._strong.draw(painter, self._strong.fitted(name_label(hit), name_end - left), left, first)
 
-    def _paint_whereabouts(
-        self, painter: QPainter, hit: Hit, remark: str, left: int, baseline: int, right: int
+    def _paint_compact(
+        self, painter: QPainter, row: Row, hit: Hit, left: int, baseline: int, right: int
     ) -> None:
-        widest = (right - left) // 2
-        right = self._paint_note(painter, rows.place_of(hit), right, baseline, widest)
-        if badge := rows.badge_of(hit, remark):
+        """The name, and then the snippet if it has a match, or else the folder."""
+        name_width = min((right - left) * 2 // 5, 300)
+        painter.setPen(self._text)
+        self._plain.draw(painter, self._plain.fitted(name_label(hit), name_width - _PADDING), left, baseline)
+        left += name_width
+        painter.setPen(self._muted)
+        location, folder_width = location_label(hit), (right - left) // 3
+        shows_snippet = bool(hit.snippet and hit.snippet.highlights)
+        shows_both = shows_snippet and right - left >= _ROOM_FOR_BOTH
+        right = self._paint_note(painter, self._corner(hit), right, baseline, (right - left) // 2)
+        right = self._paint_badge(painter, row, hit, right, baseline, (right - left) * 2 // 3)
+        if shows_both:
+            self._small.draw(painter, self._small.fitted(location, folder_width - _PADDING), left, baseline)
+            left += folder_width
+        rest = (
+            self._snippet(hit, right - left) if shows_snippet else self._small.fitted(location, right - left)
+        )
+        self._small.draw(painter, rest, left, baseline)
+
+    def _paint_tile(
+        self, painter: QPainter, row: Row, hit: Hit, thumbnail: Thumbnail | None, box: QRect
+    ) -> None:
+        middle, top, height = box.center().x() + 1, box.y() + 8, LARGE_SIZE.height()
+        if thumbnail:
+            size = thumbnail.large.deviceIndependentSize().toSize()
+            painter.drawImage(
+                middle - size.width() // 2, top + (height - size.height()) // 2, thumbnail.large
+            )
+        else:
+            self._paint_icon(
+                painter, hit, None, middle - _TILE_ICON // 2, top + (height - _TILE_ICON) // 2, _TILE_ICON
+            )
+        baseline, badge = top + height + 6 + self._ascent, rows.badge_of(hit, row.remark)
+        under = (Label(badge), self._accent) if badge else (Label(self._corner(hit)), self._muted)
+        for label, color in ((name_label(hit), self._text), under):
+            label = self._small.fitted(label, box.width() - 8)
+            painter.setPen(color)
+            self._small.draw(
+                painter, label, middle - self._small.metrics.horizontalAdvance(label.text) // 2, baseline
+            )
+            baseline += self._line - 2
+
+    def _corner(self, hit: Hit) -> str:
+        return size_of(hit) if self.order is Order.SIZE else date_of(hit, self.order is Order.DATE)
+
+    def _snippet(self, hit: Hit, width: int) -> Label:
+        assert hit.snippet
+        return self._small.fitted(
+            snippet_label(hit.snippet, max(width // self._letter_width, 8)), width, CUT_END
+        )
+
+    def _paint_badge(
+        self, painter: QPainter, row: Row, hit: Hit, right: int, baseline: int, widest: int
+    ) -> int:
+        if badge := rows.badge_of(hit, row.remark):
             painter.setPen(self._accent)
             right = self._paint_note(painter, badge, right, baseline, widest)
             painter.setPen(self._muted)
-        right = self._paint_note(painter, rows.tags_of(hit), right, baseline, (right - left) // 2)
-        location = self._small_metrics.elidedText(rows.location_of(hit), _CUT_MIDDLE, right - left)
-        painter.drawText(left, baseline, location)
+        return right
 
     def _paint_note(self, painter: QPainter, text: str, right: int, baseline: int, widest: int) -> int:
         """Right-aligned. Returns where the text to its left must end."""
         if not text:
             return right
-        if (width := self._small_metrics.horizontalAdvance(text)) > widest:
-            text, width = self._small_metrics.elidedText(text, _CUT_END, widest), widest
-        painter.drawText(right - width, baseline, text)
+        if (width := self._small.metrics.horizontalAdvance(text)) > widest:
+            text, width = self._small.metrics.elidedText(text, CUT_END, widest), widest
+        self._small.draw(painter, Label(text), right - width, baseline)
         return right - width - _PADDING
-
-    def _paint_snippet(
-        self, painter: QPainter, snippet: Snippet, left: int, baseline: int, width: int
-    ) -> None:
-        metrics = self._small_metrics
-        text, marks = rows.snippet_line(snippet, width // metrics.averageCharWidth())
-        text = metrics.elidedText(text, _CUT_END, width)
-        shown = utf16_length(text.removesuffix("…"))
-        layout = QTextLayout(text, self._small_font)
-        layout.setTextOption(self._one_line)
-        layout.setFormats([self._marked(at, min(length, shown - at)) for at, length in marks if at < shown])
-        layout.setCacheEnabled(True)  # or it is shaped twice
-        layout.beginLayout()
-        line = layout.createLine()
-        layout.endLayout()
-        layout.draw(painter, QPointF(left, baseline - line.ascent()))
-
-    def _marked(self, start: int, length: int) -> QTextLayout.FormatRange:
-        marked = QTextLayout.FormatRange()
-        marked.start, marked.length, marked.format = start, length, self._mark
-        return marked

@@ -6,14 +6,17 @@ from typing import NamedTuple
 
 from desktop_search.records.counting import counted
 from desktop_search.records.document import Kind
-from desktop_search.records.results import MATCH_LABELS, Hit, Match, Snippet
-from desktop_search.ui.describing import is_attachment, sender_of
+from desktop_search.records.places import shown_member, shown_place
+from desktop_search.records.results import MATCH_LABELS, Hit, Match, Results
+from desktop_search.ui.describing import date_of
+from desktop_search.ui.finding.filters import spoken_query
+from desktop_search.ui.finding.labels import location_label, name_label, snippet_label
 from desktop_search.ui.finding.session import Listing, identity
 from desktop_search.ui.memory import Memory
-from desktop_search.ui.wording import legible, legible_text, place_text, short_path, utf16_length
+from desktop_search.ui.wording import legible, place_text, tooltip
 
 _SEARCHES_SHOWN = 4
-_FIRST_WIDE_LETTER = "\u2e80"
+_KEPT = "found earlier"
 _HEADINGS = {
     Match.FULL: "",
     Match.SPELLING: "Near misses: another spelling",
@@ -78,9 +81,17 @@ def rows_of(listing: Listing, memory: Memory, detours: list[Detour]) -> list[Row
     return rows
 
 
-def name_of(hit: Hit) -> str:
-    """A message is known by its subject. Its name is seldom one that anyone gave it."""
-    return legible(hit.title if hit.kind is Kind.EMAIL else hit.name)
+def may_be_pushed_off(row: Row, old: Results, new: Results) -> bool:
+    """Whether a row that is no longer listed has only given way to hits that a scan found later."""
+    was_kept = row.remark == _KEPT and old.generation == new.generation
+    return new.has_more and (old.is_unfinished or was_kept)
+
+
+def with_row_kept(rows: list[Row], kept: Row, place: int) -> list[Row]:
+    """The row stays where it was, if it is not listed, so that Enter acts on what the user saw selected."""
+    if any(row.key == kept.key for row in rows):
+        return rows
+    return [*rows[:place], Row(kept.item, remark=_KEPT), *rows[place:]]
 
 
 def extension_of(hit: Hit) -> str:
@@ -89,16 +100,6 @@ def extension_of(hit: Hit) -> str:
 
 def full_path(hit: Hit) -> str:
     return hit.path if hit.member is None else f"{hit.path}/{hit.member}"
-
-
-def location_of(hit: Hit) -> str:
-    if is_attachment(hit):
-        return legible(" · ".join(filter(None, (sender_of(hit), hit.subject))))
-    if hit.kind is Kind.EMAIL:  # its offset in a mailbox tells nobody anything
-        return " · ".join(filter(None, (legible(sender_of(hit)), short_path(hit.path))))
-    if hit.member is None:
-        return short_path(os.path.dirname(hit.path))
-    return " › ".join(filter(None, (short_path(hit.path), legible(hit.member.rpartition("/")[0]))))
 
 
 def tags_of(hit: Hit) -> str:
@@ -126,30 +127,17 @@ def badge_of(hit: Hit, remark: str = "") -> str:
     return " · ".join(parts)
 
 
-def snippet_line(snippet: Snippet, room: int) -> tuple[str, list[tuple[int, int]]]:
-    """The text for a line of about `room` letters, and each match's start and length as Qt counts them."""
-    pieces = snippet.pieces()
-    if pieces and not pieces[0][1]:
-        lead = pieces[0][0].lstrip()
-        room //= 2 if lead[-1:] >= _FIRST_WIDE_LETTER else 1
-        # Whatever leads up to the first match gives way, so that the matches are in view.
-        marked = snippet.highlights[-1][1] - snippet.highlights[0][0] if snippet.highlights else -len(lead)
-        if len(lead) > (kept := max(room // 4, room - marked - 8)):
-            lead = "…" + (lead[-kept:].partition(" ")[2] or lead[-kept:])
-        pieces[0] = (lead, False)
-    line, marks = "", []
-    for piece, is_match in pieces:
-        if is_match:
-            marks.append((utf16_length(line), utf16_length(piece)))
-        line += piece
-    return legible_text(line[: 4 * room]), marks
+def tooltip_of(hit: Hit) -> str:
+    place = hit.path if hit.member is None else f"{hit.path} › {shown_member(hit.member)}"
+    return tooltip(place, *map(shown_place, hit.copies[:10]))
 
 
 def spoken(row: Row) -> str:
     """For screen readers."""
     if isinstance(row.item, PastSearch):
-        return f"{'Saved' if row.item.is_saved else 'Recent'} search: {legible(row.item.query)}"
+        return f"{'Saved' if row.item.is_saved else 'Recent'} search: {legible(spoken_query(row.item.query))}"
     hit = row.item
-    snippet = snippet_line(hit.snippet, 200)[0] if hit.snippet else ""
-    what = (name_of(hit), "folder" if hit.kind is Kind.FOLDER else "", badge_of(hit, row.remark))
-    return ", ".join(filter(None, (*what, location_of(hit), tags_of(hit), place_of(hit), snippet)))
+    snippet = snippet_label(hit.snippet, 200).text if hit.snippet else ""
+    what = (name_label(hit).text, "folder" if hit.kind is Kind.FOLDER else "", badge_of(hit, row.remark))
+    where = (location_label(hit).text, tags_of(hit), place_of(hit))
+    return ", ".join(filter(None, (*what, date_of(hit), *where, snippet)))

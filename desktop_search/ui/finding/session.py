@@ -55,6 +55,7 @@ class Session(QObject):
         super().__init__(parent)
         self._services = services
         self._lane = services.searches
+        self.first_page = FIRST_PAGE
         self.request = Request()
         self.listing = Listing()
         self._waiting: list[Callable[[], object]] | None = None
@@ -84,7 +85,7 @@ class Session(QObject):
             self._catch_up()
 
         self._lane.cancel("revision", "chips", "completions", "preview")
-        self._fetch("search", 0, FIRST_PAGE, show)
+        self._fetch("search", 0, self.first_page, show)
 
     def when_current(self, action: Callable[[], object]) -> None:
         """Runs `action` on the hits for what is typed at this moment, as soon as they are listed."""
@@ -115,7 +116,7 @@ class Session(QObject):
             if is_unfinished:  # each change of the index starts a scan again, and it must still end
                 self._patience *= 2
             self._is_outdated, self._is_fetching = False, True
-            self._fetch("revision", 0, max(FIRST_PAGE, len(self.listing.results.hits)), self._revise)
+            self._fetch("revision", 0, max(self.first_page, len(self.listing.results.hits)), self._revise)
 
     def _revise(self, listing: Listing) -> None:
         self.listing, self._is_fetching = listing, False
@@ -139,7 +140,7 @@ class Session(QObject):
         engine, request = self._services.engine, self.request
         fold_copies, meaning = self._services.settings.fold_copies, self._uses_meaning
         cancel, patience = Event(), None if offset else self._patience
-        is_head = not offset and request.order is Order.RELEVANCE
+        is_head = not offset and request.order is Order.RELEVANCE and not request.reverse
         opened = self._services.memory.opened_for(request.text) if is_head else None
 
         def search(offset: int, limit: int, snippets: bool) -> Results:

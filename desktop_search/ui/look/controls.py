@@ -83,12 +83,16 @@ def glyph(name: str, size: int) -> QPushButton:
     return widget
 
 
-def icon_button(name: str, title: str, size: int = 16) -> "Button":
-    button = Button(role="quiet")
+def grey_icon(name: str, size: int) -> QIcon:
     icon = QIcon()
     for ratio in (1, 2, 3):
         icon.addPixmap(outline(name, _GLYPH_GREY, size, ratio))
-    button.setIcon(icon)
+    return icon
+
+
+def icon_button(name: str, title: str, size: int = 16) -> "Button":
+    button = Button(role="quiet")
+    button.setIcon(grey_icon(name, size))
     button.setIconSize(QSize(size, size))
     button.setFixedSize(size + 12, size + 12)
     button.setAccessibleName(title)

@@ -3,7 +3,8 @@
 from PySide6.QtCore import Qt, Signal
 
 from desktop_search.records.results import Hit
-from desktop_search.ui.finding.hit_list import HitList, Index
+from desktop_search.ui.finding.hit_list import HitList
+from desktop_search.ui.finding.hit_model import Index
 from desktop_search.ui.finding.rows import Row
 from desktop_search.ui.look.theme import Theme
 

@@ -1,0 +1,27 @@
+"""The files whose unread text could change a query's answer."""
+
+from typing import NamedTuple
+
+
+class UnreadFile(NamedTuple):
+    path: str
+    member: str | None
+    reason: str
+
+
+class Unread(NamedTuple):
+    """They pass the query's filters, and are not full matches already."""
+
+    scans: int = 0
+    """Documents with pages that OCR has not read. Likewise `pictures`."""
+    pictures: int = 0
+    others: int = 0
+    """Locked, damaged, too large and so on."""
+    files: tuple[UnreadFile, ...] = ()
+    """As many as were asked for: scans first, pictures last."""
+    can_be_recognised: bool = False
+    """Whether there are scans or pictures, and OCR is installed."""
+
+    @property
+    def total(self) -> int:
+        return self.scans + self.pictures + self.others
