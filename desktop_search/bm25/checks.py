@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from numbers import Integral, Real
 
 
-def number(name: str, value: object, *, above_zero: bool = False, at_most: float = math.inf) -> float:
+def parameter(name: str, value: object) -> float:
+    above_zero, at_most = name == "k1", 1 if name == "b" else math.inf
     if isinstance(value, bool) or not isinstance(value, Real):
         raise TypeError(f"{name} must be a number, not {type(value).__name__}.")
     result = float(value)

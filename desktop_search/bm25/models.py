@@ -5,9 +5,10 @@ import json
 import os
 import threading
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
+from types import MappingProxyType
 from typing import Any, ClassVar, Self, TypeVar
 
 import numpy as np
@@ -25,10 +26,28 @@ Corpus = Iterable[Iterable[str]]
 Query = Iterable[str]
 
 
+class _Parameter:
+    """A parameter of a recipe, as an attribute. Setting it changes the scores from then on."""
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._name = name
+
+    def __get__(self, index: "BM25", owner: type | None = None) -> float:
+        return index._arguments[self._name]
+
+    def __set__(self, index: "BM25", value: float) -> None:
+        arguments = index._arguments | {self._name: checks.parameter(self._name, value)}
+        with index._lock:
+            index._arguments = arguments
+            index._ranker.use(Parameters(**arguments))
+
+
 class BM25(ABC):
     """An index of a fixed corpus. Any thread may query it."""
 
     recipe: ClassVar[Recipe]
+    k1 = _Parameter()
+    b = _Parameter()
 
     @abstractmethod
     def __init__(
@@ -39,10 +58,7 @@ class BM25(ABC):
         doc_ids: Iterable[object] | None,
         workers: int | None,
     ) -> None:
-        parameters = {
-            name: checks.number(name, value, above_zero=name == "k1", at_most=1 if name == "b" else np.inf)
-            for name, value in parameters.items()
-        }
+        parameters = {name: checks.parameter(name, value) for name, value in parameters.items()}
         if tokenizer is not None and not callable(tokenizer):
             raise TypeError(f"tokenizer must be callable, not {type(tokenizer).__name__}.")
         workers = None if workers is None else checks.count("workers", workers, least=1)
@@ -51,37 +67,56 @@ class BM25(ABC):
         self.__setstate__((parameters, tokenizer, sections, ids))
 
     def __getstate__(self) -> tuple[Any, ...]:
-        return self._arguments, self.tokenizer, self._sections, self.doc_ids
+        return self._arguments, self.tokenizer, self._sections, self.doc_ids, self._ranker.given_idfs
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
         self._arguments: dict[str, float] = state[0]
         self.tokenizer: Tokenizer | None = state[1]
         self._sections: dict[str, np.ndarray] = state[2]
         self.doc_ids: tuple[str, ...] | None = state[3]
-        self._parameters = Parameters(**self._arguments)
         snapshot = Snapshot.of_segment(Segment.in_memory(self._sections))
-        self._ranker = CorpusRanker(snapshot, self.recipe, self._parameters)
-        self.corpus_size = snapshot.row_count
-        self.avgdl = self._ranker.scorer.average_length
+        self._ranker = CorpusRanker(snapshot, self.recipe, Parameters(**self._arguments))
+        self._ranker.given_idfs = state[4] if len(state) > 4 else None
         self._lock = threading.Lock()
 
     @property
-    def k1(self) -> float:
-        return self._parameters.k1
+    def corpus_size(self) -> int:
+        return len(self._sections["length"])
 
     @property
-    def b(self) -> float:
-        return self._parameters.b
+    def avgdl(self) -> float:
+        return self._ranker.scorer.average_length
+
+    @property
+    def average_idf(self) -> float:
+        """Okapi's, before negative ones are floored."""
+        with self._lock:
+            return self._ranker.scorer.mean_idf
+
+    @cached_property
+    def doc_freqs(self) -> list[Mapping[str, int]]:
+        with self._lock:
+            return [MappingProxyType(counts) for counts in self._ranker.occurrences_by_row()]
 
     @cached_property
     def doc_len(self) -> list[int]:
         lengths: list[int] = self._sections["length"].tolist()
         return lengths
 
-    @cached_property
+    @property
     def idf(self) -> dict[str, float]:
+        """Scores follow any change to it."""
         with self._lock:
-            return self._ranker.idfs()
+            if self._ranker.given_idfs is None:
+                self._ranker.given_idfs = self._ranker.idfs()
+            return self._ranker.given_idfs
+
+    @idf.setter
+    def idf(self, idfs: dict[str, float]) -> None:
+        if not isinstance(idfs, Mapping):
+            raise TypeError(f"idf must be a mapping from tokens to numbers, not {type(idfs).__name__}.")
+        with self._lock:
+            self._ranker.given_idfs = idfs
 
     @property
     def identity(self) -> str:
@@ -132,6 +167,9 @@ class BM25(ABC):
             raise ValueError(
                 "An index with a bare callable as its tokenizer cannot be saved. Declare it as an Analyzer."
             )
+        with self._lock:
+            if self._ranker.given_idfs is not None and self._ranker.given_idfs != self._ranker.idfs():
+                raise ValueError("An index whose idf was changed cannot be saved. Change it after loading.")
         return saving.save(Path(directory), saving.Saved(self._description(), self._sections, self.doc_ids))
 
     @classmethod
@@ -177,11 +215,13 @@ class BM25Okapi(BM25):
 
     @property
     def epsilon(self) -> float:
+        """It cannot be set, because it is part of `idf`."""
         return self._arguments["epsilon"]
 
 
 class BM25L(BM25):
     recipe = RECIPES["bm25l"]
+    delta = _Parameter()
 
     def __init__(
         self,
@@ -195,13 +235,10 @@ class BM25L(BM25):
     ) -> None:
         super().__init__(corpus, tokenizer, {"k1": k1, "b": b, "delta": delta}, doc_ids, workers)
 
-    @property
-    def delta(self) -> float:
-        return self._arguments["delta"]
-
 
 class BM25Plus(BM25):
     recipe = RECIPES["bm25plus"]
+    delta = _Parameter()
 
     def __init__(
         self,
@@ -214,7 +251,3 @@ class BM25Plus(BM25):
         workers: int | None = None,
     ) -> None:
         super().__init__(corpus, tokenizer, {"k1": k1, "b": b, "delta": delta}, doc_ids, workers)
-
-    @property
-    def delta(self) -> float:
-        return self._arguments["delta"]

@@ -22,6 +22,7 @@ _COMMON_SHARE = 1 / 64
 _LEAST_COMMON = 512
 _COMMON_BYTES = 64 << 20
 _TEXT = 1 << Field.TEXT
+_OCCURRENCES = np.uint64((1 << 30) - 1)
 
 
 class _Word(NamedTuple):
@@ -30,11 +31,11 @@ class _Word(NamedTuple):
     by_row: np.ndarray | None = None
     """For a common word, its occurrences in each row."""
     ceiling: float = 0.0
-    """And the most that it adds to any row."""
+    """And the most that it adds to any row, for each unit of its idf."""
 
 
 class CorpusRanker:
-    """One thread at a time."""
+    """The scorer of a fixed corpus. One thread at a time."""
 
     def __init__(self, snapshot: Snapshot, recipe: Recipe, parameters: Parameters) -> None:
         self._rows = snapshot.row_count
@@ -47,6 +48,21 @@ class CorpusRanker:
         )
         self._common: dict[str, _Word] = {}
         self._common_bytes = 0
+        self.given_idfs: dict[str, float] | None = None
+        """If it is set, it stands in for the recipe's, and a token that it lacks counts for nothing."""
+
+    def use(self, parameters: Parameters) -> None:
+        self._parameters, self._common, self._common_bytes = parameters, {}, 0
+
+    def occurrences_by_row(self) -> list[dict[str, int]]:
+        rows: list[dict[str, int]] = [{} for _ in range(self._rows)]
+        for token in map(token_of, self._reader.vocabulary()[0]):
+            cells = self._cells(token)
+            for row, times in zip(
+                (cells >> np.uint64(40)).tolist(), (cells & _OCCURRENCES).tolist(), strict=True
+            ):
+                rows[row][token] = times
+        return rows
 
     def idfs(self) -> dict[str, float]:
         keys, frequencies = self._reader.vocabulary()
@@ -69,7 +85,7 @@ class CorpusRanker:
                 board.add_to_listed(
                     word.by_row.data, repeats * word.idf, self.scorer.curve(self._recipe, self._parameters)
                 )
-                ceiling += repeats * word.ceiling
+                ceiling += repeats * max(0.0, word.idf) * word.ceiling
             rows, scores = board.best(limit)
             if (
                 in_full >= len(words)
@@ -85,23 +101,31 @@ class CorpusRanker:
 
     def _words(self, tokens: Iterable[str]) -> list[tuple[_Word, int]]:
         """Rarest first. Always adding in this order makes every method's sums agree to the last bit."""
+        counts = Counter(tokens)
         words = [
-            (self._common.get(token) or self._look_up(token), repeats)
-            for token, repeats in Counter(tokens).items()
+            (self._common.get(token) or self._look_up(token), repeats) for token, repeats in counts.items()
         ]
+        if (given := self.given_idfs) is not None:
+            words = [
+                (word._replace(idf=given.get(token) or 0.0), repeats)
+                for token, (word, repeats) in zip(counts, words, strict=True)
+            ]
         return sorted(words, key=lambda entry: (entry[0].by_row is not None, len(entry[0].cells)))
 
+    def _cells(self, token: str) -> np.ndarray:
+        return self._reader.tally(self._reader.select([(key_of(token), Grade.TYPED, ANY_LANGUAGE)], _TEXT))
+
     def _look_up(self, token: str) -> _Word:
-        cells = self._reader.tally(self._reader.select([(key_of(token), Grade.TYPED, ANY_LANGUAGE)], _TEXT))
+        cells = self._cells(token)
         word = _Word(cells, self.scorer.idf(self._recipe, self._parameters, cells))
         if len(cells) < max(_LEAST_COMMON, _COMMON_SHARE * self._rows):
             return word
-        occurrences = cells & np.uint64((1 << 30) - 1)
+        occurrences = cells & _OCCURRENCES
         if occurrences.max() > 255:
             return word
         by_row = np.zeros(self._rows, np.uint8)
         by_row[cells >> np.uint64(40)] = occurrences
-        ceiling = max(0.0, self._score_in_full([(word, 1)]).best(1)[1][0])
+        ceiling = self._score_in_full([(_Word(cells, 1.0), 1)]).best(1)[1][0]
         self._common_bytes += by_row.nbytes + cells.nbytes
         if self._common_bytes > _COMMON_BYTES + 16 * self._rows:
             self._common, self._common_bytes = {}, 0

@@ -20,7 +20,7 @@ class Weighted(NamedTuple):
 
 
 class Scorer:
-    """One thread at a time."""
+    """The statistics of a corpus, and the board on which its documents are scored. One thread at a time."""
 
     def __init__(
         self,
@@ -45,7 +45,7 @@ class Scorer:
         if not frequency:
             return 0.0
         return recipe.idf(
-            Word(self.document_count, frequency, occurrences, lambda: self._mean_idf), parameters
+            Word(self.document_count, frequency, occurrences, lambda: self.mean_idf), parameters
         )
 
     def score(
@@ -68,7 +68,7 @@ class Scorer:
         return tuple(recipe.curve(parameters, self.average_length or 1.0))
 
     @cached_property
-    def _mean_idf(self) -> float:
+    def mean_idf(self) -> float:
         frequencies, counts = np.unique(np.fromiter(self._frequencies(), np.int64), return_counts=True)
         idfs = [
             raw_idf(self.document_count, min(frequency, self.document_count))

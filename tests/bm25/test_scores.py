@@ -1,4 +1,5 @@
 import math
+import pickle
 import random
 
 import numpy as np
@@ -22,6 +23,31 @@ def test_okapi_equals_rank_bm25(corpus, query, k1, b):
     assert ours.get_scores(query) == pytest.approx(theirs.get_scores(query), abs=1e-12)
     assert ours.idf == pytest.approx(theirs.idf, abs=1e-12)
     assert (ours.corpus_size, ours.avgdl, ours.doc_len) == (theirs.corpus_size, theirs.avgdl, theirs.doc_len)
+    assert ours.doc_freqs == theirs.doc_freqs
+    assert ours.average_idf == pytest.approx(theirs.average_idf, abs=1e-12)
+
+
+def test_changed_parameters_and_idfs_count_as_in_rank_bm25(tmp_path):
+    chance = random.Random(1)
+    corpus = [chance.choices("abcdef", [50, 30, 9, 3, 1, 1], k=chance.randint(1, 9)) for _ in range(1200)]
+    ours, theirs = BM25Okapi(corpus, doc_ids=range(1200)), rank_bm25.BM25Okapi(corpus)
+    ours.get_top_ids(list("abe"))
+    assert ours.idf and ours.save(tmp_path).exists()
+
+    for index in (ours, theirs):
+        index.k1, index.b, index.idf["a"] = 9, 0.2, 40.0
+        del index.idf["b"]
+
+    expected = theirs.get_scores(list("abe"))
+    assert pickle.loads(pickle.dumps(ours)).get_scores(list("abe")) == pytest.approx(expected)
+    assert [score for _, score in ours.get_top_ids(list("abe"))] == pytest.approx(sorted(expected)[:-6:-1])
+    with pytest.raises(ValueError, match="idf was changed"):
+        ours.save(tmp_path)
+    with pytest.raises(ValueError, match="k1 must be"):
+        ours.k1 = 0
+    for name in ("avgdl", "corpus_size", "average_idf", "epsilon"):
+        with pytest.raises(AttributeError):
+            setattr(ours, name, 1)
 
 
 @settings(max_examples=40)
