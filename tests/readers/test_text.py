@@ -81,7 +81,10 @@ def test_markdown_loses_its_markup_and_keeps_its_lines():
         ("author: Caretaker", "author: Caretaker"),
         ("---", "---"),
         ("# Boiler *care*", "Boiler care"),
-        ("See the **[manual](docs/a.md)**, `a_b_c` and 2*3*4.", "See the manual, a_b_c and 2*3*4."),
+        (
+            "See the **[manual](docs/a.md)**, `a_b_c` and 2*3*4.",
+            "See the manual, a_b_c and 2*3*4. (docs/a.md)",
+        ),
         ("![valve](data:image/png;base64,AAAA)", "valve"),
         ("```sh", "sh"),
         ("# a *comment*", "# a *comment*"),

@@ -6,10 +6,10 @@ from typing import Any
 
 from desktop_search.readers.decoding import decode
 from desktop_search.readers.formats.html import read_markup
-from desktop_search.readers.formats.text import TERMINAL_CODE
 from desktop_search.readers.markdown import strip_markup
 from desktop_search.readers.prose import Prose
 from desktop_search.readers.source import Source
+from desktop_search.readers.syntaxes.control_codes import without_control_codes
 from desktop_search.records.document import Document, Kind
 
 
@@ -27,7 +27,7 @@ def read(source: Source) -> Iterator[Document]:
                 prose.emphasis += content.emphasis
             prose.add_line(content.text, cell.get("cell_type") == "heading")
             for output in cell.get("outputs", ()):
-                prose.add_line(TERMINAL_CODE.sub("", _output_text(output)))
+                prose.add_line(without_control_codes(_output_text(output)))
     yield prose.fill(document, prose.take_text())
 
 

@@ -1,10 +1,9 @@
-"""Plain text, source code, logs, CSV, JSON and Markdown, each line where the file has it.
+"""Plain text, source code, logs, CSV, Markdown and other text with a syntax, each line where the file has it.
 
 A long file is cut into blocks after line ends, and each block is decoded by itself. So a block's text
 depends only on where it starts, and a log whose first accent comes after 100 MB is still read correctly.
 """
 
-import re
 from collections.abc import Iterator
 
 from desktop_search.readers.decoding import SIGNATURE_BYTES, decode, signed_codec
@@ -13,14 +12,14 @@ from desktop_search.readers.kinds import KIND_BY_EXTENSION, extension_of
 from desktop_search.readers.limits import PART_LENGTH
 from desktop_search.readers.secrets.private_keys import LONGEST_KEY, MARKER
 from desktop_search.readers.source import Source
+from desktop_search.readers.syntaxes.choice import block_reader_for
+from desktop_search.readers.syntaxes.control_codes import without_control_codes
 from desktop_search.records.document import Document, Kind, Piece, Unit
 
-TERMINAL_CODE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\([AB0])")
 _LEAST_IN_PIECES = 64 * 1024
 """A shorter file is cheaper to read again than to keep track of."""
 _LONGEST_ARMOUR = 256
 """The bytes of a key's first or last line."""
-_JSON_ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|([\\/\"])|[bfnrt])")
 
 
 def read(source: Source) -> Iterator[Document]:
@@ -29,15 +28,13 @@ def read(source: Source) -> Iterator[Document]:
     is_code = KIND_BY_EXTENSION.get(extension) is Kind.CODE
     kind = Kind.CODE if is_code else Kind.SPREADSHEET if is_table else Kind.TEXT
     is_long = source.size >= min(_LEAST_IN_PIECES, PART_LENGTH)
-    # Only the start of a file shows its byte order.
-    codec = signed_codec(source.rewound().read(SIGNATURE_BYTES)) if is_long else None
+    # Only the start of a file shows its byte order and its syntax.
+    head = source.rewound().read(SIGNATURE_BYTES)
+    codec = signed_codec(head) if is_long else None
+    read_block = decode if is_markdown else block_reader_for(extension, head, is_code)
     # How a line of Markdown reads depends on those before it, so it is cut no more than it must be.
     for offset, block in _blocks(source, codec or "ascii", 0 if is_markdown else source.resumption.tail):
-        text = decode(block, codec)
-        if extension in ("json", "jsonl", "ndjson"):
-            text = _JSON_ESCAPE.sub(_unescape, text)
-        if "\x1b" in text:
-            text = TERMINAL_CODE.sub("", text)
+        text = without_control_codes(read_block(block, codec))
         piece = Piece.of(offset, block) if is_long else None
         document = Document(text, kind=kind, unit=Unit.LINE, continues=offset > 0, piece=piece)
         if is_markdown:
@@ -93,9 +90,3 @@ def _block_end(block: bytes, codec: str) -> int:
     while len(unit) == 1 and block[end] & 0xC0 == 0x80 and end > len(block) - 8:
         end -= 1  # Back to the start of a UTF-8 character.
     return end
-
-
-def _unescape(escape: re.Match[str]) -> str:
-    character = chr(int(escape[1], 16)) if escape[1] else escape[2] or " "
-    # An escaped line end is not a line of the file.
-    return " " if character in "\n\r" else character
