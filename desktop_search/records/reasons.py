@@ -51,6 +51,7 @@ class Code(StrEnum):
     UNSUPPORTED_FORMAT = auto()
     NO_TEXT_LAYER = auto()
     FEW_TEXT_PAGES = auto()
+    NONSENSE_PAGES = auto()
     NOTHING_RECOGNISED = auto()
     STALLED = auto()
     PLACEHOLDER = auto()
@@ -98,6 +99,7 @@ _DETAILS = {
     Category.NO_TEXT: {
         Code.NO_TEXT_LAYER: "its pages have no text layer",
         Code.FEW_TEXT_PAGES: "{} of {} pages have no text layer",
+        Code.NONSENSE_PAGES: "the text layer of {} of {} pages is nonsense",
         Code.NOTHING_RECOGNISED: "OCR found no words",
     },
     Category.TIMEOUT: {Code.STALLED: "reading it made no progress for {} seconds"},

@@ -5,7 +5,8 @@ import shutil
 import pytest
 from PIL import Image, ImageDraw, ImageFont
 
-from tests.readers.making import zip_of
+from tests.readers.making import pdf_of, zip_of
+from tests.readers.making_pdfs import SENTENCE, joined, with_nonsense
 from tests.stepped_indexer import SteppedIndexer, improve_readers
 from tests.support import SHARED, found, write_files
 
@@ -32,6 +33,9 @@ def test_scans_are_read_once_ocr_is_on(engine, folder):
         "scan.pdf": saved(
             page("Cover letter"), "PDF", save_all=True, append_images=[page("Boiler warranty terms")]
         ),
+        "mixed.pdf": joined(
+            pdf_of("(Typed preface)'"), with_nonsense(), saved(page("Signed appendix"), "PDF")
+        ),
         "fax.tiff": saved(page("First sheet"), "TIFF", save_all=True, append_images=[page("Second heron")]),
         "photo.jpg": saved(page("Upright stork").rotate(90, expand=True), "JPEG", exif=turned),
         "sideways.png": saved(page("Sideways egret").rotate(90, expand=True), "PNG"),
@@ -40,7 +44,7 @@ def test_scans_are_read_once_ocr_is_on(engine, folder):
         "cut.png": saved(page("Lost"), "PNG")[:600],
     }
     engine.add_folder(write_files(folder, files))
-    assert [problem.reason.split(":")[0] for problem in engine.status().problems] == ["no text"]
+    assert [problem.reason.split(":")[0] for problem in engine.status().problems] == ["no text"] * 2
     assert engine.why(folder / "scan.pdf").remedy == "turn on OCR"
 
     engine.configure("ocr", "on")
@@ -54,6 +58,8 @@ def test_scans_are_read_once_ocr_is_on(engine, folder):
         [],
     ]
     assert [problem.reason.split(":")[0] for problem in engine.status().problems] == ["damaged"]
+    pages = [engine.search(words).hits[0].snippet.page for words in ("preface", f'"{SENTENCE}"', "appendix")]
+    assert pages == [1, 2, 3]
     (hit,) = engine.search("warranty").hits
     assert (hit.snippet.page, engine.search("heron").hits[0].snippet.page) == (2, 2)
     preview = engine.preview(hit, "warranty")

@@ -1,4 +1,4 @@
-"""PDF: each page's text layer, comments and form values, and the attached files.
+"""PDF: each page's text layer, comments, form values and link targets, and the attached files.
 
 PDFium is not thread-safe: a process may read one PDF at a time.
 """
@@ -7,29 +7,29 @@ import ctypes
 import html
 import io
 import logging
+import math
 import re
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from functools import partial
-from typing import TYPE_CHECKING
 
 import pypdfium2
 from pypdfium2 import raw
 
+from desktop_search.readers.decoding import decode
 from desktop_search.readers.limits import MAX_BYTES_IN_MEMORY
 from desktop_search.readers.parts import join_pages
 from desktop_search.readers.problems import ReadError
 from desktop_search.readers.properties import parse_iso_date, real_title, split_keywords
 from desktop_search.readers.recognition import LONGEST_SIDE, Lines, placed
 from desktop_search.readers.source import Member, Source
-from desktop_search.readers.text_layer import page_text
+from desktop_search.readers.text_layer import read_text_layer
+from desktop_search.readers.typesetting.scans import may_be_scan, picture_of, shows_unread_writing
 from desktop_search.records.document import Document, Kind, Unit
 from desktop_search.records.reasons import Code, Reason
 
-if TYPE_CHECKING:
-    from PIL.Image import Image
-
-_STAMP_CHARACTERS = 40
+_MOST_GLANCES = 8
+"""Drawing a page takes as long as reading dozens."""
 _XML_TEXT = re.compile(r"<([\w:.-]+)(?:\s[^<>]*)?>\s*([^<\s][^<]*)")
 _BASE64 = re.compile(r"[\w+/]{64}")
 _FIELDS_WITH_TEXT = (raw.FPDF_FORMFIELD_TEXTFIELD, raw.FPDF_FORMFIELD_COMBOBOX, raw.FPDF_FORMFIELD_LISTBOX)
@@ -60,14 +60,20 @@ def _document(pdf: pypdfium2.PdfDocument, source: Source) -> Document:
     pdf.init_forms()
     pages, broken_count = [], 0
     scans: dict[int, Lines] = {}
+    nonsense: set[int] = set()
     for number in range(len(pdf)):
         source.on_progress()
         try:
             with closing(pdf[number]) as page:
-                layer = page_text(page)
-                text = "\n".join([layer, *_annotations(page, pdf)])
-                if _is_scan(page, layer):
-                    scans[number] = source.recognize(_picture(page)) if source.recognize else []
+                layer = read_text_layer(page)
+                targets = (target for target in _link_targets(page, pdf) if target not in layer.text)
+                text = "\n".join([layer.text, *_annotations(page, pdf), *dict.fromkeys(targets)])
+                if layer.is_nonsense or may_be_scan(page, layer.text):
+                    scans[number] = (
+                        source.recognize(picture_of(page, LONGEST_SIDE)) if source.recognize else []
+                    )
+                if layer.is_nonsense:
+                    nonsense.add(number)
                 pages.append(text)
         except pypdfium2.PdfiumError:
             pages.append("")
@@ -87,27 +93,38 @@ def _document(pdf: pypdfium2.PdfDocument, source: Source) -> Document:
     document.headings = [_string(partial(raw.FPDFBookmark_GetTitle, mark)) for mark in pdf.get_toc()]
     if broken_count:
         document.problem = Reason(Code.PAGES_BROKEN, (broken_count, len(pages)))
+    elif document.has_scans and len(nonsense) == len(scans):
+        document.problem = Reason(Code.NONSENSE_PAGES, (len(nonsense), len(pages)))
     elif not document.text.strip():
         document.problem = Reason(Code.NOTHING_RECOGNISED if source.recognize else Code.NO_TEXT_LAYER)
-    elif document.has_scans and 2 * len(scans) > len(pages):
-        document.problem = Reason(Code.FEW_TEXT_PAGES, (len(scans), len(pages)))
+    elif document.has_scans and (
+        count := len(nonsense) + _count_written(pdf, scans.keys() - nonsense, source)
+    ):
+        document.problem = Reason(Code.FEW_TEXT_PAGES, (count, len(pages)))
     return document
 
 
-def _is_scan(page: pypdfium2.PdfPage, layer: str) -> bool:
-    """No text but perhaps a page number or a scanner's stamp, and a picture that fills much of the page."""
-    if len(layer) > 400 or len("".join(layer.split())) > _STAMP_CHARACTERS:
-        return False
-    if not layer.strip():
-        return bool(raw.FPDFPage_CountObjects(page))  # letters may also be drawn as outlines
-    pictures = (picture.get_bounds() for picture in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]))
-    area = sum((right - left) * (top - bottom) for left, bottom, right, top in pictures)
-    return bool(area > 0.7 * page.get_width() * page.get_height())
+def _count_written(pdf: pypdfium2.PdfDocument, numbers: set[int], source: Source) -> int:
+    """How many of these pages are neither blank nor a figure. Of many, it is estimated from a few."""
+    if not numbers:
+        return 0
+    sample = sorted(numbers)[:: math.ceil(len(numbers) / _MOST_GLANCES)]
+    written = 0
+    for number in sample:
+        source.on_progress()
+        with closing(pdf[number]) as page:
+            written += shows_unread_writing(page)
+    return len(numbers) * written // len(sample)
 
 
-def _picture(page: pypdfium2.PdfPage) -> "Image":
-    picture: Image = page.render(LONGEST_SIDE / max(*page.get_size(), 1)).to_pil().convert("RGB")
-    return picture
+def _link_targets(page: pypdfium2.PdfPage, pdf: pypdfium2.PdfDocument) -> Iterator[str]:
+    position, link = ctypes.c_int(), raw.FPDF_LINK()
+    while raw.FPDFLink_Enumerate(page, position, link):
+        action = raw.FPDFLink_GetAction(link)
+        if size := raw.FPDFAction_GetURIPath(pdf, action, None, 0):
+            target = ctypes.create_string_buffer(size)
+            raw.FPDFAction_GetURIPath(pdf, action, target, size)
+            yield decode(target.value, "utf-8").removeprefix("mailto:")
 
 
 def _annotations(page: pypdfium2.PdfPage, pdf: pypdfium2.PdfDocument) -> Iterator[str]:
