@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
 )
 
 from desktop_search.records.counting import counted
+from desktop_search.records.places import shown_member
 from desktop_search.records.status import (
     ExclusionChange,
     FolderState,
@@ -206,7 +207,9 @@ class FoldersPage(Page):
         self._problems, selected = problems, self.problems.currentRow()
         self.problems.clear()
         for problem in problems[:_MOST_PROBLEMS]:
-            place = short_path(problem.path) + (f" › {legible(problem.member)}" if problem.member else "")
+            place = short_path(problem.path) + (
+                f" › {legible(shown_member(problem.member))}" if problem.member else ""
+            )
             item = QListWidgetItem(place, self.problems)
             item.setData(DETAIL, legible(problem.reason))
             item.setToolTip(tooltip(place, problem.reason))
