@@ -4,7 +4,7 @@ import re
 import warnings
 from collections.abc import Mapping
 from contextlib import suppress
-from typing import IO
+from typing import IO, cast
 
 from PIL import ExifTags, Image
 from PIL.ImageFile import ImageFile
@@ -12,9 +12,9 @@ from PIL.IptcImagePlugin import getiptcinfo
 
 from desktop_search.readers.decoding import decode
 from desktop_search.readers.glimpse import glimpse_of
+from desktop_search.readers.heif_tags import heif_tags
 from desktop_search.readers.limits import MAX_CAPTION_LENGTH
 from desktop_search.readers.parts import one_line
-from desktop_search.readers.picture import open_picture
 from desktop_search.readers.properties import parse_local_date, real_title, split_keywords
 from desktop_search.readers.xmp import xmp_properties
 from desktop_search.records.document import Document, Kind
@@ -46,19 +46,24 @@ def described_picture(stream: IO[bytes]) -> Document:
             return Document(kind=Kind.IMAGE)
 
 
-def _open(stream: IO[bytes]) -> ImageFile:
+def _open(stream: IO[bytes]) -> Image.Image:
     stream.seek(0)
+    head = stream.read(8)
+    if head.endswith(b"ftyp"):
+        bearer = Image.Image()
+        bearer.info.update(heif_tags(glimpse_of(stream)).items())
+        return bearer
     pixel_limit = Image.MAX_IMAGE_PIXELS
     # Phones take photos past Pillow's limit. Opening a JPEG, unlike a WebP, sets no memory aside for pixels.
-    if stream.read(2) == b"\xff\xd8":
+    if head.startswith(b"\xff\xd8"):
         Image.MAX_IMAGE_PIXELS = None
     try:
-        return open_picture(glimpse_of(stream), _FORMATS)
+        return Image.open(glimpse_of(stream), formats=_FORMATS)
     finally:
         Image.MAX_IMAGE_PIXELS = pixel_limit
 
 
-def _describe(image: ImageFile) -> Document:
+def _describe(image: Image.Image) -> Document:
     packet = image.info.get("xmp")
     exif, iptc, xmp = _exif(image), _iptc(image), xmp_properties(packet if isinstance(packet, bytes) else b"")
     captions = [
@@ -88,7 +93,7 @@ def _describe(image: ImageFile) -> Document:
     )
 
 
-def _exif(image: ImageFile) -> dict[int, str]:
+def _exif(image: Image.Image) -> dict[int, str]:
     texts: dict[int, str] = {}
     with suppress(Exception):
         exif = Image.Image.getexif(image)  # PNG's own method decodes the picture to look behind it.
@@ -111,10 +116,10 @@ def _exif_text(directory: Mapping[int, object], tag: int) -> str:
     return decode(value.partition(b"\0")[0]).strip()
 
 
-def _iptc(image: ImageFile) -> dict[int, list[str]]:
+def _iptc(image: Image.Image) -> dict[int, list[str]]:
     texts = {}
     with suppress(Exception):
-        for (record, number), stated in (getiptcinfo(image) or {}).items():
+        for (record, number), stated in (getiptcinfo(cast(ImageFile, image)) or {}).items():
             if record == 2 and number in _IPTC_TEXTS:
                 values = stated if isinstance(stated, list) else [stated]
                 # One keyword is too short to tell its encoding by.

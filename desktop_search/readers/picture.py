@@ -1,4 +1,4 @@
-"""Opens a picture, in the same way for its tags, for OCR and for the preview."""
+"""Opens a picture, in the same way for OCR and for the preview."""
 
 from typing import IO
 
@@ -9,12 +9,12 @@ from PIL.ImageFile import ImageFile
 _FORMATS = ("JPEG", "PNG", "TIFF", "WEBP", "GIF", "BMP", "ICO", "JPEG2000", "PSD")
 
 
-def open_picture(stream: IO[bytes], formats: tuple[str, ...] = _FORMATS) -> ImageFile:
-    """A picture in one of `formats`, or in HEIC or AVIF. Its pixels are decoded when they are first used."""
+def open_picture(stream: IO[bytes]) -> ImageFile:
+    """Its pixels are decoded when they are first used."""
     stream.seek(0)
-    if stream.read(8).endswith(b"ftyp"):
-        from pi_heif import register_heif_opener  # type: ignore[import-untyped]
+    if not stream.read(8).endswith(b"ftyp"):
+        return Image.open(stream, formats=_FORMATS)
+    from pi_heif import register_heif_opener  # type: ignore[import-untyped]
 
-        register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
-        formats = ("AVIF", "HEIF")
-    return Image.open(stream, formats=formats)
+    register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
+    return Image.open(stream, formats=("AVIF", "HEIF"))

@@ -10,12 +10,15 @@ from pathlib import Path
 import pytest
 from PIL import ImageFile, PngImagePlugin
 
+from desktop_search.readers import read
 from desktop_search.readers.picture import open_picture
 from desktop_search.records.document import Kind
 from tests.readers.making import documents, mail_of, tar_of, zip_of
 from tests.readers.making_media import photo_of, with_iptc, xmp_of
 
 FORMATS = ["JPEG", "PNG", "TIFF", "WEBP"]
+# Half red and half white, with EXIF and XMP. heif-enc made it, as no dependency can encode HEVC.
+HEIC = (Path(__file__).parent / "pictures" / "boiler.heic").read_bytes()
 TAKEN = datetime(2022, 8, 14, 10, tzinfo=UTC).timestamp()
 EXPECTED = ("Café in Évora", "Inês", ["holiday", "old town"], TAKEN)
 
@@ -119,13 +122,25 @@ def test_damage_is_no_problem_and_no_warning(image_format, recwarn):
 
 
 def test_heic_gives_its_tags_and_its_pixels():
-    # Half red and half white, with EXIF and XMP. heif-enc made it, as no dependency can encode HEVC.
-    content = (Path(__file__).parent / "pictures" / "boiler.heic").read_bytes()
-    for photo in (documents("photo", content)[0], documents("a.zip", zip_of({"a.HEIC": content}))[1]):
+    for photo in (documents("photo", HEIC)[0], documents("a.zip", zip_of({"a.HEIC": HEIC}))[1]):
         assert (photo.kind, *stated(photo)[:3]) == (Kind.IMAGE, "Boiler room", "Caretaker", ["chaudière"])
-    picture = open_picture(io.BytesIO(content))
+    picture = open_picture(io.BytesIO(HEIC))
     assert picture.getpixel((9, 9)) == pytest.approx((255, 0, 0), abs=9)
-    assert documents("cut.heic", content[:-40], recognize=lambda picture: [])[0].kind is Kind.IMAGE
+
+
+def test_a_heic_photo_is_not_read_whole_and_damage_costs_only_its_tags():
+    class Counting(io.BytesIO):
+        total = 0
+
+        def read(self, size=-1):
+            self.total += len(block := super().read(size))
+            return block
+
+    stream = Counting(HEIC + bytes(1_000_000))
+    assert next(read("a.heic", stream)).title == "Boiler room" and stream.total < 10_000
+    for place in range(12, len(HEIC), 7):
+        (photo,) = documents("a.heic", HEIC[:place] + b"\xff" + HEIC[place + 1 :])
+        assert (photo.kind, photo.problem) == (Kind.IMAGE, None)
 
 
 def test_avif_gives_its_tags():
