@@ -28,6 +28,7 @@ class FontWidths:
     def __init__(self, font: bytes) -> None:
         self._font = font
         self._by_glyph: list[float] = []
+        self._by_characters: dict[str, float] = {}
         with suppress(struct.error, KeyError, ZeroDivisionError):  # The text is worth having without them.
             directory = font[12 : 12 + 16 * int.from_bytes(font[4:6])]
             tables = dict(struct.iter_unpack(">4s4xI4x", directory))
@@ -40,9 +41,13 @@ class FontWidths:
         """By the glyph's number if the page gives it, and otherwise by its characters."""
         if glyph and self._by_glyph:
             return self._by_glyph[min(int(glyph), len(self._by_glyph) - 1)]
-        if self._face:
-            return self._face.getlength(characters) / _MEASURING_SIZE
-        return _USUAL_WIDTH * len(characters)
+        if characters not in self._by_characters:
+            self._by_characters[characters] = (
+                self._face.getlength(characters) / _MEASURING_SIZE
+                if self._face
+                else _USUAL_WIDTH * len(characters)
+            )
+        return self._by_characters[characters]
 
     @cached_property
     def _face(self) -> ImageFont.FreeTypeFont | None:

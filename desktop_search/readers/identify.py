@@ -2,7 +2,7 @@
 
 import re
 
-from desktop_search.readers import mail_signatures, signatures, unsupported
+from desktop_search.readers import mail_signatures, signatures
 from desktop_search.readers.decoding import signed_codec
 from desktop_search.readers.kinds import ICON_EXTENSIONS, KIND_BY_EXTENSION, extension_of
 from desktop_search.readers.source import Source
@@ -51,9 +51,9 @@ def identify_head(name: str, head: bytes) -> str:
         if mail_format := mail_signatures.format_of_binary(head):
             return mail_format
         return "image" if kind is Kind.IMAGE else "opaque"
-    if signatures.WORDLESS.match(head) or unsupported.SIGNATURES.match(head):
+    if head.startswith(signatures.WORDLESS_ASCII) or (b"\0" in head and _only_resembles_text(head)):
         return "opaque"
-    if root := signatures.XML_ROOTS.match(head.replace(b"\0", b"")):
+    if b"<" in head[:8] and (root := re.match(signatures.XML_ROOTS, head.replace(b"\0", b""))):
         return str(root.lastgroup)
     if extension == "ipynb" or (head.startswith(b"{") and _NOTEBOOK.match(head)):
         return "notebook" if head else "text"
@@ -101,6 +101,12 @@ def _is_text(head: bytes, kind: Kind | None) -> bool:
     if controls * 100 <= filled and head.count(0xFF) * 100 <= filled:
         return True
     return (signed_codec(head) or "").startswith(("utf-16", "utf-32"))
+
+
+def _only_resembles_text(head: bytes) -> bool:
+    from desktop_search.readers import unsupported
+
+    return bool(re.match(signatures.WORDLESS, head) or unsupported.SIGNATURES.match(head))
 
 
 def _format_of_text(head: bytes, extension: str, kind: Kind | None) -> str:

@@ -29,22 +29,22 @@ MEDIA = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 """Audio and video whose tags we read, each by its container's usual extension."""
-WORDLESS = re.compile(
-    rb"""(?P<font>(?:\x00\x01\x00\x00|OTTO|true|typ1)\x00[\x01-\x3f]|ttcf\x00
-        |wOF[F2](?:\x00\x01|OTTO|true)|\x01fcp
-        |(?:\x80\x01.{4})?%!(?:PS-AdobeFont|FontType1|PS-TrueTypeFont|PS-Adobe-3\.0\ Resource-(?:CID)?Font)
-        |Start(?:Comp|Master)?FontMetrics\ \d|STARTFONT\ \d|SplineFontDB:\ \d)
-    |(?P<sound>\.snd\x00|dns\..\x00\x00\x00|MThd\x00|\#!AMR(?:-WB)?\n|caff\x00|Creative\ Voice\ File\x1a
-        |(?:RIFF|RIFX|RF64|FORM).{4}(?:WAVE|AVI\ |RMID|sfbk|8SVX)
-        |riff\x2e\x91|NIST_1A\n|Extended\ Module:\ .{20}\x1a)
-    |(?P<program>\x7fELF|!<arch>\n)""",
-    re.VERBOSE | re.DOTALL,
+WORDLESS_ASCII = (
+    *(b"%!PS-AdobeFont", b"%!FontType1", b"%!PS-TrueTypeFont", b"%!PS-Adobe-3.0 Resource-Font"),
+    *(b"StartFontMetrics ", b"STARTFONT 2", b"SplineFontDB: ", b"#!AMR\n", b"#!AMR-WB\n", b"NIST_1A\n"),
 )
-"""Files that could pass for text: some fonts are written in ASCII, and so is quiet sound."""
-XML_ROOTS = re.compile(
-    rb"""(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)?\s*+(?:<[?!][^>]*+>\s*+)*+
+"""Fonts and sound that begin as text does."""
+
+# These two are seldom needed, so they are not compiled at start-up.
+WORDLESS = rb"""(?xs)
+    (?P<font>(?:\x00\x01\x00\x00|OTTO|true|typ1)\x00[\x01-\x3f]|ttcf\x00|wOF[F2](?:\x00\x01|OTTO|true)
+        |\x01fcp|\x80\x01.{4}%!)
+    |(?P<sound>\.snd\x00|dns\..\x00\x00\x00|MThd\x00|caff\x00|Creative\ Voice\ File\x1a|riff\x2e\x91
+        |(?:RIFF|RIFX|RF64|FORM).{4}(?:WAVE|AVI\ |RMID|sfbk|8SVX)|Extended\ Module:\ .{20}\x1a)
+    |(?P<program>\x7fELF|!<arch>\n)"""
+"""Binary files that can have few enough control codes to pass for text."""
+XML_ROOTS = rb"""(?x)[\s\x80-\xff]*+(?:<[?!][^>]*+>\s*+)*+
     (?:(?P<iwork><(?:key:presentation|sl:document|ls:document)\s[^>]*developer\.apple\.com/namespaces/)
-    |(?P<fb2><FictionBook[\s>]))""",
-    re.VERBOSE,
-)
+    |(?P<opaque><presentation\s[^>]*developer\.apple\.com/schemas/APXL)
+    |(?P<fb2><FictionBook[\s>]))"""
 """Documents in XML, which are not wanted as source whatever they are called."""
