@@ -2,11 +2,14 @@
 
 python -m benchmarks.readers large FOLDER     makes five kinds of file there, at two sizes (3.3 GB)
 python -m benchmarks.readers folder FOLDER    reads every file in a folder, and sums by reader
+python -m benchmarks.readers each             times every reader on the tests' sample, and some on a long file
 """
 
 import argparse
 import base64
+import io
 import random
+import statistics
 import tempfile
 import time
 import zlib
@@ -19,6 +22,7 @@ import office_oxide
 from benchmarks.measuring import COMMAND, home_environment, run_process
 from desktop_search import Engine
 from desktop_search.readers import read
+from tests.readers import making, making_books, making_iwork, making_layouts, making_media, making_pst
 
 LAST_WORD = "zyzzyva"
 MEGABYTE = 1_000_000
@@ -159,13 +163,64 @@ def time_folder(folder: Path) -> None:
         print(f"{reader:16}{files[reader]:8}{sizes[reader] / MEGABYTE:10.1f}{spent:9.2f}{each:11.2f}")
 
 
+def long_files() -> dict[str, bytes]:
+    """Files of 200,000 words, in the formats that `large` leaves out and whose readers are our own code."""
+    lines = sentences(20_000)
+    text, paragraphs = "\n".join(lines), "".join(f"<p>{line}</p>" for line in lines)
+    pages = [lines[start : start + 50] for start in range(0, len(lines), 50)]
+    printed = (
+        "".join(making_layouts.glyphs(line, 0, 12 * row) for row, line in enumerate(page)) for page in pages
+    )
+    shapes = "".join(f"<Shape><Text>{line}</Text></Shape>" for line in lines)
+    messages = [making_pst.Item({0x37: page[0], 0x1000: "\n".join(page)}) for page in pages]
+    packages = {
+        "long.pages": making_iwork.pages_parts(text),
+        "long.key": making_iwork.keynote_parts(*pages),
+        "long.numbers": making_iwork.numbers_parts({"Log": [line.split() for line in lines]}),
+        "long.xps": making_layouts.xps_parts(*printed),
+        "long.vsdx": making_layouts.vsdx_parts({"Plan": shapes}),
+    }
+    return {name: making.zip_of(parts) for name, parts in packages.items()} | {
+        "long.pub": making_layouts.publisher_of(text),
+        "long.mobi": making_books.mobi_of(paragraphs),
+        "long.azw3": making_books.mobi_of(paragraphs, is_kindle_8=True),
+        "long.fb2": making_books.fb2_of(paragraphs).encode(),
+        "long.zip": making.deflate64_zip_of("long.txt", text.encode()),
+        "long.pst": making_pst.pst_of({"Inbox": messages}),
+    }
+
+
+def time_each() -> None:
+    tagged = {
+        "photo.jpg": making_media.photo_of(ImageDescription="Boiler"),
+        "photo.heic": (making.SAMPLES.parent / "pictures" / "boiler.heic").read_bytes(),
+        "song.mp3": making_media.mp3_of(TIT2="Boiler"),
+    }
+    print(f"{'file':16}{'reader':16}{'KB':>8}{'CPU ms':>10}")
+    for name, content in (making.good_files() | tagged | long_files()).items():
+        seconds = []
+        for _ in range(3):  # The first also imports the reader, and the median leaves that out.
+            started = time.process_time()
+            found = list(read(name, io.BytesIO(content)))
+            seconds.append(time.process_time() - started)
+        if problems := [str(document.problem) for document in found if document.problem]:
+            raise SystemExit(f"{name} was not read whole: {problems}")
+        milliseconds = 1000 * statistics.median(seconds)
+        print(f"{name:16}{found[0].reader:16}{len(content) / 1000:8.0f}{milliseconds:10.2f}")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("what", choices=["large", "folder"])
-    parser.add_argument("folder", type=Path)
+    commands = parser.add_subparsers(dest="what", required=True)
+    commands.add_parser("each")
+    for name in ("large", "folder"):
+        commands.add_parser(name).add_argument("folder", type=Path)
     arguments = parser.parse_args()
+    if arguments.what == "each":
+        time_each()
+        return
     if arguments.what == "folder":
         time_folder(arguments.folder)
         return
