@@ -18,6 +18,11 @@ _QT = (
     "which you may replace. Their source, with that of the components inside them, is at "
     "https://download.qt.io/official_releases/"
 )
+_HEIF = (
+    "libheif and libde265, which come with pi_heif, are used under the GNU Lesser General Public License, "
+    "version 3, given above for Qt. They are unmodified shared libraries, which you may replace. Their "
+    "source is at https://github.com/strukturag/libheif and https://github.com/strukturag/libde265"
+)
 
 
 def of_app() -> str:
@@ -26,6 +31,7 @@ def of_app() -> str:
         [
             of([*distributions.of_app(), distribution("pyinstaller")]),  # its loader starts the app
             _section("Qt", [_QT, *lesser]),
+            _section("libheif and libde265", [_HEIF]),
             _section(f"Python {sys.version.split()[0]}", [_python_licence()]),
             *(_system_sections() if sys.platform == "linux" else ()),
         ]

@@ -18,6 +18,13 @@ from typing import Any
 _SAMPLES = Path(__file__).resolve().parents[2] / "tests" / "readers" / "samples"
 _DOCUMENTS = ("letter.pdf", "letter.docx", "letter.doc", "letter.odt", "letter.rtf")
 _OTHERS = ("sheet.xls", "sheet.xlsx", "sheet.ods", "slides.ppt", "slides.pptx", "slides.odp")
+# By a word that each holds. The makers in tests/readers wrote them.
+_WITH_LIBRARIES = {
+    "cramjam": "snappy.pages",
+    "bitonal": "text.djvu",
+    "inflate": "deflate64.zip",
+    "tinytag": "tags.mp3",
+}
 _PATIENCE_SECONDS = 120
 
 
@@ -62,6 +69,9 @@ def check_reading(app: App) -> None:
     app.files.mkdir()
     for name in (*_DOCUMENTS, *_OTHERS):
         shutil.copyfile(_SAMPLES / name, app.files / name)
+    for name in _WITH_LIBRARIES.values():
+        shutil.copyfile(Path(__file__).with_name("samples") / name, app.files / name)
+    (app.files / "chinese.txt").write_text("圖書館", encoding="utf-8")
     (app.files / "page.html").write_text("<!doctype html><p>The kingfisher dived.</p>")
     (app.files / "note.txt").write_text("The plumber comes on Tuesday to repair the heating.")
     russian = "Вчера вечером в наш город приехали люди, которые хотели увидеть старую крепость и реку."
@@ -72,6 +82,10 @@ def check_reading(app: App) -> None:
     expect("a word is found in PDF, Word and other documents", app.finds("gaskets") >= set(_DOCUMENTS))
     expect("a web page is read", app.finds("kingfisher") == {"page.html"})
     expect("an old encoding and an irregular word form are known", app.finds("человек") == {"russian.txt"})
+    for word, name in _WITH_LIBRARIES.items():
+        expect(f"{name} is read", app.finds(word) == {name})
+    expect("a pattern is matched", app.finds(r"re:kingf\w+r") == {"page.html"})
+    expect("traditional Chinese is found by simplified", app.finds("图书馆") == {"chinese.txt"})
     expect("spelling is mended", app.finds("kingfsiher", "spelling") == {"page.html"})
 
 
@@ -90,10 +104,12 @@ def check_watching(app: App, is_running: bool) -> None:
 
 
 def check_ocr(app: App) -> None:
-    shutil.copyfile(Path(__file__).with_name("scan.png"), app.files / "scan.png")
+    scans = {"scan.png", "scan.heic"}
+    for name in scans:
+        shutil.copyfile(Path(__file__).with_name(name), app.files / name)
     app.run("config", "ocr", "on")
     app.run("index")
-    expect("a scan is read", app.finds("lighthouse") == {"scan.png"})
+    expect("scans are read", app.finds("lighthouse") == scans)
 
 
 def check_meaning(app: App) -> None:
