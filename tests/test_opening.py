@@ -148,8 +148,11 @@ def test_a_script_goes_only_to_an_editor(system, folder):
     open_file(script, place)
     open_file(script)
     assert system.calls == [["gedit", "+3", str(script)], ["gedit", str(script)]]
-    system.program("gedit", status=1)
-    with pytest.raises(OpeningError, match="gedit could not open"):
+    system.install(plain="gnome-text-editor")
+    assert open_file(script, place) is Opening.AS_USUAL
+    assert system.calls[-1] == ["gnome-text-editor", str(script)]
+    system.program("gnome-text-editor", status=1)
+    with pytest.raises(OpeningError, match="editor could not open"):
         open_file(script, place)
     assert "xdg-open" not in [call[0] for call in system.calls]
 

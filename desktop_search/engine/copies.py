@@ -17,6 +17,7 @@ from desktop_search.disk import Disk
 from desktop_search.engine.quarantine import quarantine
 from desktop_search.errors import MemberError
 from desktop_search.indexing.opened_copies import copy_prefix, remove_stale_copies
+from desktop_search.readers.kinds import unpacked_name
 from desktop_search.settings.home import Home
 from desktop_search.store.change import ERASE_DELETED_WITHIN
 from desktop_search.store.snapshot import Snapshot
@@ -32,15 +33,20 @@ def private_copy(home: Home, snapshot: Snapshot, path: str, member: str) -> Path
     """It is read-only, and is erased with its text."""
     remove_stale_copies(home.opened, snapshot, ERASE_DELETED_WITHIN)
     Disk().make_folder(home.opened)
-    folder = tempfile.mkdtemp(prefix=copy_prefix(snapshot, snapshot.find(path, member)), dir=home.opened)
-    stem, extension = os.path.splitext(portable_name(member.rpartition("/")[2]))
+    indexed = member.removesuffix("/")  # The slash, or no member at all, asks for the content unpacked.
+    name = indexed.rpartition("/")[2] or os.path.basename(path)
+    prefix = copy_prefix(snapshot, snapshot.find(path, indexed or None))
+    folder = tempfile.mkdtemp(prefix=prefix, dir=home.opened)
+    stem, extension = os.path.splitext(
+        portable_name(name if member and member == indexed else unpacked_name(name))
+    )
     copy = Path(folder, stem[:50] + extension)  # the folder's name is long, and Windows limits a whole path
     try:
         with closing(Unpacker()) as unpacker:
             unpacker.unpack(path, member, copy)
     except MemberError as fault:
         shutil.rmtree(folder, ignore_errors=True)
-        raise MemberError(f"{member} could not be taken out of {path}: {fault}") from None
+        raise MemberError(f"{indexed or 'Its content'} could not be taken out of {path}: {fault}") from None
     copy.chmod(stat.S_IRUSR)
     return copy
 

@@ -8,7 +8,7 @@ from enum import Enum, auto
 from pathlib import Path
 
 from desktop_search.engine.opening.desktop import Desktop, Handler, OpeningError, start
-from desktop_search.engine.opening.places import NOWHERE, Place, arguments_at, filled, is_editor
+from desktop_search.engine.opening.places import NOWHERE, Place, arguments_at, filled, is_editor, tells_place
 from desktop_search.engine.opening.programs import is_program, is_text
 from desktop_search.readers.kinds import kind_of
 from desktop_search.records.document import Kind
@@ -90,9 +90,7 @@ def _run_command(command: Sequence[str], path: Path, place: Place) -> Opening:
         raise OpeningError(f"{program} is run by a shell. In open_with, name the program's .exe file.")
     if not start([program, *filled(command[1:], path, place)]):
         raise OpeningError(f"{command[0]}, which the open_with setting names, could not open {path.name}.")
-    words = "".join(command)
-    is_told = (place.page and "{page}" in words) or (place.line and "{line}" in words)
-    return Opening.AT_PLACE if is_told else Opening.AS_USUAL
+    return Opening.AT_PLACE if tells_place("".join(command), place) else Opening.AS_USUAL
 
 
 def _desktop() -> Desktop:

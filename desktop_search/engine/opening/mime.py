@@ -32,11 +32,16 @@ def mime_types(path: Path, data_folders: Sequence[Path]) -> list[list[str]]:
         return [each for each in types if each != _PLAIN_TEXT] + [_PLAIN_TEXT] * is_textual
 
     globs = [row for row in table("globs2", ":") if row[2:] and row[0].isdecimal() and _fits(path.name, row)]
-    globs.sort(key=lambda row: (int(row[0]), len(row[2]), "cs" in row[3:]), reverse=True)
-    lineages = [lineage(row[1]) for row in globs] or [[_PLAIN_TEXT] * holds_text]
+    best = max(map(_rank, globs), default=None)
+    lineages = [lineage(row[1]) for row in globs if _rank(row) == best] or [[_PLAIN_TEXT] * holds_text]
     # Where an extension has several meanings, as .ts has, the content decides.
     types = next((types for types in lineages if (_PLAIN_TEXT in types) == holds_text), lineages[0])
     return [[each, *(row[0] for row in aliases if row[1] == each)] for each in types]
+
+
+def _rank(glob: Sequence[str]) -> tuple[int, int, bool]:
+    """A glob is its weight, its type, its pattern and its flags."""
+    return int(glob[0]), len(glob[2]), "cs" in glob[3:]
 
 
 def _fits(name: str, glob: Sequence[str]) -> bool:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from desktop_search.records.document import Unit
 from desktop_search.records.results import Hit, Match
 
+_ONLY_EDITS = "{path}"
 # Each row has the arguments, then the programs that take them: their file names in lower case and without
 # an extension, or on macOS their bundle identifiers. The file is always the last argument.
 _ARGUMENTS = (
@@ -29,13 +30,15 @@ _ARGUMENTS = (
     ),
     ("{path}:{line}", "subl sublime sublime?text* com.sublimetext.*"),
     ("--line {line} {path}", "kate kwrite geany mousepad"),
-    ("+{line} {path}", "gedit gnome-text-editor pluma gvim emacs"),
+    ("+{line} {path}", "gedit pluma gvim emacs"),
     ("-n{line} {path}", "notepad++"),
     (
         "--line {line} {path}",
         "idea idea64 intellij-idea* pycharm* webstorm* phpstorm* clion* goland* rider rider64 rubymine* "
         "rustrover* datagrip* com.jetbrains.*",
     ),
+    # These take no line, or not in every version, but it is safe to show them a script.
+    (_ONLY_EDITS, "gnome-text-editor xed notepad com.apple.textedit"),
 )
 
 
@@ -60,7 +63,8 @@ def snippet_place(hit: Hit) -> Place:
 
 
 def is_editor(program: str) -> bool:
-    return "{line}" in _template(program)
+    template = _template(program)
+    return template == _ONLY_EDITS or "{line}" in template
 
 
 def arguments_at(program: str, path: Path, place: Place) -> list[str] | None:
@@ -68,9 +72,11 @@ def arguments_at(program: str, path: Path, place: Place) -> list[str] | None:
     template = _template(program)
     if "{path}:" in template and any(":" in step for step in path.parts[1:]):
         return None  # it would take a part of the name for the line
-    if (place.page and "{page}" in template) or (place.line and "{line}" in template):
-        return filled(template.split(), path, place)
-    return None
+    return filled(template.split(), path, place) if tells_place(template, place) else None
+
+
+def tells_place(template: str, place: Place) -> bool:
+    return bool((place.page and "{page}" in template) or (place.line and "{line}" in template))
 
 
 def filled(words: Sequence[str], path: Path, place: Place) -> list[str]:

@@ -14,6 +14,7 @@ from desktop_search.engine.copies import Unpacker
 from desktop_search.engine.quarantine import quarantine
 from desktop_search.errors import DesktopSearchError, MemberError
 from desktop_search.records.document import Kind
+from desktop_search.records.places import shown_member
 from desktop_search.records.results import Hit
 from desktop_search.ui.collecting.destinations import Destination, FreeNames
 from desktop_search.ui.spreadsheet import ENCODING, Cells, time_cell, write_table
@@ -70,6 +71,9 @@ class Collection:
                 is_finished = not self._is_cancelled()
                 if is_finished or not destination.is_one_file:
                     self._add_list(list_name, Path(scratch, "list"))
+        except OSError as error:
+            error.filename = destination.path  # the user knows nothing of the scratch folder
+            raise
         finally:
             destination.close(is_finished)
 
@@ -156,7 +160,7 @@ class Collection:
 
 
 def _cells(item: Item) -> Cells:
-    source = (exact_text(item.path), item.member or "")
+    source = (exact_text(item.path), shown_member(item.member or ""))
     if item.problem:
         return ("", *source, "", "", item.problem)
     return (item.name, *source, item.size, time_cell(item.modified), "")

@@ -1,8 +1,8 @@
 """Shows a collection's progress, and then what became of it."""
 
+import os
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 from threading import Event
 
 from PySide6.QtCore import Qt, QTimer
@@ -10,13 +10,14 @@ from PySide6.QtWidgets import QDialog, QPlainTextEdit, QProgressBar, QWidget
 
 from desktop_search.engine.opening.files import reveal
 from desktop_search.records.counting import counted
+from desktop_search.records.places import shown_member
 from desktop_search.ui.collecting.collection import CANCELLED, Collection, Item
 from desktop_search.ui.collecting.destinations import Destination
 from desktop_search.ui.finding.batch import Batch
 from desktop_search.ui.lanes import Lane
 from desktop_search.ui.look.controls import STRETCH, Button, Line, column, label, row
 from desktop_search.ui.services import Services
-from desktop_search.ui.wording import legible, short_path
+from desktop_search.ui.wording import legible, legible_text, short_path
 
 _FAILURES_SHOWN = 200
 _BAR_STEPS = 1000
@@ -94,14 +95,15 @@ class CollectionDialog(QDialog):
         share = "" if copied == len(items) else f"{copied:,} of "
         heading = f"Copied {share}{counted(len(items), 'file')}"
         if collection.list_name:
-            detail = f"In {place}, {legible(collection.list_name)} lists where each came from."
+            detail = f"They are in {place}, and {collection.list_name} there lists where each came from."
         else:
             detail = f"They are in {place}, but their list could not be written: {collection.list_problem}."
         detail = f"{detail} {omission}".rstrip()
         if failed:
-            detail += f" {len(failed):,} could not be copied:"
+            detail += f"\n\n{counted(len(failed), 'file')} could not be copied:"
             lines = [_failure_line(item) for item in failed[:_FAILURES_SHOWN]]
             self.failures.setPlainText("\n".join(lines + ["…"] * (len(failed) > len(lines))))
+            self.failures.setFixedHeight(self.fontMetrics().lineSpacing() * min(3 + len(lines), 12))
             self.failures.show()
         self._show.show()
         self._finish(f"Cancelled. {heading}" if copied + len(failed) < len(items) else heading, detail)
@@ -109,7 +111,7 @@ class CollectionDialog(QDialog):
     def _finish(self, heading: str, detail: str) -> None:
         self._timer.stop()
         self.heading.setText(heading)
-        self.detail.setText(legible(detail))
+        self.detail.setText(legible_text(detail))
         self.detail.show()
         self.bar.hide()
         self._current.hide()
@@ -132,4 +134,5 @@ class CollectionDialog(QDialog):
 
 
 def _failure_line(item: Item) -> str:
-    return legible(f"{short_path(str(Path(item.path, item.member or '')))}: {item.problem}")
+    place = os.path.join(item.path, shown_member(item.member)) if item.member else item.path
+    return legible(f"{short_path(place)}: {item.problem}")

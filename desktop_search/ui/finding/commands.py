@@ -7,10 +7,9 @@ from functools import partial
 
 from desktop_search.query.parser import quoted
 from desktop_search.records.document import Kind
-from desktop_search.records.results import Facets, Hit, Relatives
+from desktop_search.records.results import Hit, Relatives
 from desktop_search.ui.finding.file_commands import FileCommands
-from desktop_search.ui.finding.filters import filters_in
-from desktop_search.ui.finding.page import EVERY_FILE, SearchPage
+from desktop_search.ui.finding.page import SearchPage
 from desktop_search.ui.finding.rows import PastSearch, full_path
 from desktop_search.ui.picker import Choice, Picker
 from desktop_search.ui.services import Services
@@ -29,7 +28,6 @@ class SearchCommands:
             search_inside=self._with_hit(self._search_inside),
             attachments=self._with_hit(self._go_to_relative),
             copies=self._with_hit(files.opener.list_copies),
-            filter=self._offer_filters,
             complete=self._offer_completions,
             accept_suggestion=current(self._accept_suggestion),
             save_search=self._save_search,
@@ -90,23 +88,6 @@ class SearchCommands:
         if self._page.preview.isHidden():
             self._page.toggle_preview()
         session.refresh()
-
-    def _offer_filters(self) -> None:
-        text, toggle = self._page.box.text(), self._page.toggle_filter
-
-        def offer(facets: Facets) -> None:
-            active = filters_in(text)
-            choices = [Choice(f"Remove {old}", "", partial(toggle, old)) for old in active]
-            choices += [
-                Choice(f"{facet.label} ({facet.matches:,})", facet.filter, partial(toggle, facet.filter))
-                for group in facets
-                for facet in group
-                if facet.filter not in active
-            ]
-            self._picker.offer("Filter by type, date or folder", choices)
-
-        query = text if text.strip() else EVERY_FILE
-        self._services.searches.run(lambda: self._services.engine.facets(query, True), offer, topic="offer")
 
     def _offer_completions(self) -> None:
         text, write = self._page.box.text(), self._page.box.write

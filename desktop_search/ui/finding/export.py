@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from desktop_search.records.document import Kind
+from desktop_search.records.places import shown_member
 from desktop_search.records.results import Hit
 from desktop_search.ui.finding.rows import place_of
 from desktop_search.ui.spreadsheet import ENCODING, Cells, time_cell, write_table
@@ -18,7 +19,7 @@ def export_hits(hits: Iterable[Hit], path: str) -> int:
 
 def _cells(hit: Hit) -> Cells:
     snippet = " ".join(hit.snippet.text.split()) if hit.snippet else ""
-    where = (hit.name, hit.path, hit.member or "", hit.title, hit.kind.name.lower())
+    where = (hit.name, hit.path, shown_member(hit.member or ""), hit.title, hit.kind.name.lower())
     is_folder = hit.kind is Kind.FOLDER
     size, modified = (
         "" if is_folder else hit.size,

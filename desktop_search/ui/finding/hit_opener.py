@@ -6,10 +6,11 @@ from pathlib import Path
 
 from desktop_search.engine.opening.desktop import Handler
 from desktop_search.engine.opening.files import Opening, by_folder, handlers_for, reveal
-from desktop_search.engine.opening.hits import open_hit
+from desktop_search.engine.opening.hits import open_hit, unpacked
 from desktop_search.engine.opening.places import Place
 from desktop_search.errors import DesktopSearchError
 from desktop_search.records.counting import counted
+from desktop_search.records.places import shown_place
 from desktop_search.records.results import Hit
 from desktop_search.ui.finding.batch import Batch
 from desktop_search.ui.finding.rows import full_path
@@ -63,7 +64,7 @@ class HitOpener:
 
         def find() -> list[Handler]:
             samples = {Path(hit.name).suffix.lower(): hit for hit in batch.hits(engine)}.values()
-            lists = [handlers_for(engine.openable_path(hit)) for hit in samples]
+            lists = [handlers_for(engine.openable_path(unpacked(hit))) for hit in samples]
             names = [{handler.name for handler in handlers} for handlers in lists]
             common = [each for handlers in lists[:1] for each in handlers]
             return [each for each in common if all(each.name in listed for listed in names)]
@@ -94,7 +95,9 @@ class HitOpener:
             self._services.say("No other match has the same text")
             return
         places = (full_path(hit), *hit.copies)
-        choices = [Choice(short_path(place), "", partial(self._reveal_copy, place)) for place in places]
+        choices = [
+            Choice(short_path(shown_place(place)), "", partial(self._reveal_copy, place)) for place in places
+        ]
         self._picker.offer("Show a copy in its folder", choices)
 
     def _reveal_copy(self, place: str) -> None:
@@ -120,7 +123,9 @@ class HitOpener:
 def _sentence(hit: Hit, place: Place, opening: Opening) -> str:
     if opening is Opening.REFUSED:
         return f"{hit.name} could run as a program, so it is shown in its folder."
-    opened = f"Opened {hit.name}" if hit.member is None else f"Opened a read-only copy of {hit.name}"
+    opened = (
+        f"Opened {hit.name}" if unpacked(hit).member is None else f"Opened a read-only copy of {hit.name}"
+    )
     if not (where := place_text(hit.unit, place.page or place.line)):
         return f"{opened}."
     return f"{opened} at {where}." if opening is Opening.AT_PLACE else f"{opened}. The match is on {where}."
