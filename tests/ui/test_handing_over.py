@@ -10,9 +10,9 @@ import zipfile
 import pytest
 from PySide6.QtWidgets import QApplication
 
-from desktop_search.ui.collecting.collection import Collection
-from desktop_search.ui.collecting.destinations import FolderDestination, ZipDestination
-from desktop_search.ui.collecting.dialog import CollectionDialog
+from desktop_search.ui.handover.destinations import FolderDestination, ZipDestination
+from desktop_search.ui.handover.dialog import HandoverDialog
+from desktop_search.ui.handover.handover import Handover
 from tests.readers.making import mail_of, mbox_of, zip_of
 from tests.stand_ins import StandIns
 from tests.support import write_files
@@ -36,7 +36,7 @@ def copy_into(user, path):
     if popup := QApplication.activePopupWidget():
         popup.close()
     user.press("Return")
-    user.wait(lambda: isinstance(QApplication.activeWindow(), CollectionDialog))
+    user.wait(lambda: isinstance(QApplication.activeWindow(), HandoverDialog))
     return QApplication.activeWindow()
 
 
@@ -203,7 +203,7 @@ def test_a_folder_is_copied_whole_even_into_itself_and_no_unfinished_zip_stays(e
     (top / "link").symlink_to(folder)
     os.mkfifo(top / "pipe")
     hits = engine.search("heron type:folder name:heron").hits
-    Collection(ZipDestination(top / "all.zip"), lambda: False).run(hits)
+    Handover(ZipDestination(top / "all.zip"), lambda: False).run(hits)
     with zipfile.ZipFile(top / "all.zip") as archive:
         assert archive.namelist() == ["heron/_CON.txt", "heron/deep/caf_.txt", "sources.csv"]
         rows = rows_in(archive.read("sources.csv"))
@@ -213,8 +213,8 @@ def test_a_folder_is_copied_whole_even_into_itself_and_no_unfinished_zip_stays(e
     def fail(*arguments):
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    Collection(ZipDestination(folder / "cancelled.zip"), lambda: True).run(hits)
+    Handover(ZipDestination(folder / "cancelled.zip"), lambda: True).run(hits)
     monkeypatch.setattr(ZipDestination, "add", fail)
     with pytest.raises(OSError, match="No space"):
-        Collection(ZipDestination(folder / "full.zip"), lambda: False).run(hits)
+        Handover(ZipDestination(folder / "full.zip"), lambda: False).run(hits)
     assert os.listdir(folder) == ["heron"]

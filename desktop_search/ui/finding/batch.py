@@ -1,7 +1,8 @@
 """The hits that an action is about, which may be more than are listed."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
+
+from handovers.abc import Iterator
 
 from desktop_search.engine.engine import Engine
 from desktop_search.engine.opening.places import NOWHERE, Place, snippet_place
@@ -15,7 +16,7 @@ _PAGE_WITH_SNIPPETS, _PAGE = 500, 5000
 
 
 @dataclass(frozen=True)
-class Batch:
+class HitBatch:
     """Some listed hits, or every match of a request."""
 
     listed: list[Hit]

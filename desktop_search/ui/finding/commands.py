@@ -17,6 +17,8 @@ from desktop_search.ui.wording import legible, short_path, size_text
 
 
 class SearchCommands:
+    """The handlers of the actions that take the query or the hit under the cursor."""
+
     def __init__(self, services: Services, page: SearchPage, picker: Picker) -> None:
         self._services, self._page, self._picker = services, page, picker
         self._files = files = FileCommands(services, page, picker)

@@ -1,23 +1,23 @@
 """Carries out the actions that open the selected hits or hand them over."""
 
 import os
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+
+from handovers.abc import Callable
 
 from desktop_search.engine.opening.places import Place
 from desktop_search.records.counting import counted
 from desktop_search.records.results import Hit
 from desktop_search.ui.choosers import choose_destination, choose_folder
-from desktop_search.ui.collecting.destinations import Destination, FolderDestination, ZipDestination
-from desktop_search.ui.collecting.dialog import CollectionDialog
-from desktop_search.ui.finding.batch import Batch
+from desktop_search.ui.finding.batch import HitBatch
 from desktop_search.ui.finding.export import export_hits
 from desktop_search.ui.finding.hit_copier import HitCopier
 from desktop_search.ui.finding.hit_opener import HitOpener
 from desktop_search.ui.finding.page import SearchPage
 from desktop_search.ui.finding.rows import PastSearch
-from desktop_search.ui.lanes import Lane
+from desktop_search.ui.handover.destinations import Destination, FolderDestination, ZipDestination
+from desktop_search.ui.handover.dialog import HandoverDialog
 from desktop_search.ui.picker import Picker
 from desktop_search.ui.services import Services
 
@@ -28,9 +28,6 @@ class FileCommands:
     def __init__(self, services: Services, page: SearchPage, picker: Picker) -> None:
         self._services, self._page = services, page
         self.opener, self.copier = opener, copier = HitOpener(services, picker), HitCopier(services)
-        # A lane of its own, since copying can take minutes.
-        self._copying = Lane("copying", services.warn, services)
-        services.lanes.append(self._copying)
         on_batch, current = self._on_batch, page.session.when_current
         services.keymap.handle(
             page,
@@ -45,24 +42,26 @@ class FileCommands:
             export=lambda: current(self._export),
         )
         page.hits.dragged.connect(on_batch(lambda batch: copier.drag(batch, page.hits)))
-        page.preview.contents.chosen.connect(lambda hit: opener.open(Batch([hit])))
+        page.preview.contents.chosen.connect(lambda hit: opener.open(HitBatch([hit])))
 
     def note_search(self) -> None:
         """A search counts once it has led somewhere."""
         if self._services.settings.history:
             self._services.memory.note_search(self._page.session.listing.request.text)
 
-    def _batch(self) -> Batch:
+    def _batch(self) -> HitBatch:
         hits, preview, listing = self._page.hits, self._page.preview, self._page.session.listing
         cursor = hits.selected
         previewed = cursor if isinstance(cursor, Hit) and preview.shows(cursor) else None
         request = listing.request if hits.is_all_selected else None
-        return Batch(hits.selected_hits, request, listing.results.total, previewed, Place(*preview.place()))
+        return HitBatch(
+            hits.selected_hits, request, listing.results.total, previewed, Place(*preview.place())
+        )
 
-    def _on_batch(self, action: Callable[[Batch], object]) -> Callable[[], None]:
+    def _on_batch(self, action: Callable[[HitBatch], object]) -> Callable[[], None]:
         return lambda: self._page.session.when_current(lambda: self._act(action))
 
-    def _act(self, action: Callable[[Batch], object]) -> None:
+    def _act(self, action: Callable[[HitBatch], object]) -> None:
         if (batch := self._batch()).listed:
             self.note_search()
             action(batch)
@@ -73,22 +72,22 @@ class FileCommands:
         else:
             self._act(self._open_hits)
 
-    def _open_hits(self, batch: Batch) -> None:
+    def _open_hits(self, batch: HitBatch) -> None:
         if self._services.settings.history and batch.count == 1:
             self._services.memory.note_opened(self._page.session.listing.request.text, batch.listed[0])
         self.opener.open(batch)
 
-    def _copy_to_folder(self, batch: Batch) -> None:
+    def _copy_to_folder(self, batch: HitBatch) -> None:
         title = f"Copy {counted(batch.count, 'hit')} into a folder"
-        choose_folder(self._page, title, partial(self._collect, batch, FolderDestination))
+        choose_folder(self._page, title, partial(self._hand_over, batch, FolderDestination))
 
-    def _copy_to_zip(self, batch: Batch) -> None:
+    def _copy_to_zip(self, batch: HitBatch) -> None:
         title = f"Copy {counted(batch.count, 'hit')} into a zip"
-        then = partial(self._collect, batch, ZipDestination)
+        then = partial(self._hand_over, batch, ZipDestination)
         choose_destination(self._page, title, "hits.zip", then, replaces=False)
 
-    def _collect(self, batch: Batch, kind: Callable[[Path], Destination], path: str) -> None:
-        CollectionDialog(self._services, self._page).start(batch, lambda: kind(Path(path)), self._copying)
+    def _hand_over(self, batch: HitBatch, kind: Callable[[Path], Destination], path: str) -> None:
+        HandoverDialog(self._services, self._page).start(batch, lambda: kind(Path(path)))
 
     def _export(self) -> None:
         """One selected hit is only where the cursor stands, so then all are meant."""
@@ -98,7 +97,7 @@ class FileCommands:
             if request.is_blank:
                 services.say("Type a search to export its hits")
                 return
-            batch, title = Batch([], request), "Export all the hits"
+            batch, title = HitBatch([], request), "Export all the hits"
 
         def export_to(path: str) -> None:
             services.say("Exporting…")

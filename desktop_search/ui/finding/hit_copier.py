@@ -1,8 +1,8 @@
 """Puts hits on the clipboard, and drags them."""
 
-from collections.abc import Callable, Iterable
 from pathlib import Path
 
+from handovers.abc import Callable, Iterable
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QDrag, QGuiApplication
 from PySide6.QtWidgets import QWidget
@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 from desktop_search.errors import MemberError
 from desktop_search.records.counting import counted
 from desktop_search.records.results import Hit
-from desktop_search.ui.finding.batch import Batch
+from desktop_search.ui.finding.batch import HitBatch
 from desktop_search.ui.finding.rows import extension_of
 from desktop_search.ui.look.icons import file_icon
 from desktop_search.ui.services import Services
@@ -27,7 +27,7 @@ class HitCopier:
     def __init__(self, services: Services) -> None:
         self._services = services
 
-    def copy_paths(self, batch: Batch, with_places: bool = False) -> None:
+    def copy_paths(self, batch: HitBatch, with_places: bool = False) -> None:
         def line_for(hit: Hit) -> str:
             # A member's line is no line of the file that holds it.
             place = batch.place_in(hit) if with_places and hit.member is None else None
@@ -55,7 +55,7 @@ class HitCopier:
             QGuiApplication.clipboard().setText(legible_text(text))
         self._services.say("Copied the snippet" if text else "There is no text to copy")
 
-    def copy_files(self, batch: Batch) -> None:
+    def copy_files(self, batch: HitBatch) -> None:
         def copy(paths: list[Path], omission: str) -> None:
             data = file_data(*paths)
             # The file managers of GNOME, Cinnamon, MATE and Xfce paste only this.
@@ -69,7 +69,7 @@ class HitCopier:
 
         self._with_files(batch, copy, "clipboard")
 
-    def drag(self, batch: Batch, source: QWidget) -> None:
+    def drag(self, batch: HitBatch, source: QWidget) -> None:
         def start(paths: list[Path], omission: str) -> None:
             if QGuiApplication.mouseButtons() & Qt.MouseButton.LeftButton:  # unpacking may outlast the press
                 drag, first = QDrag(source), batch.listed[0]
@@ -81,7 +81,7 @@ class HitCopier:
 
         self._with_files(batch, start, "drag")
 
-    def _with_files(self, batch: Batch, then: Callable[[list[Path], str], None], topic: str) -> None:
+    def _with_files(self, batch: HitBatch, then: Callable[[list[Path], str], None], topic: str) -> None:
         engine = self._services.engine
 
         def unpack() -> tuple[list[Path], str]:

@@ -1,8 +1,9 @@
 """Opens hits in other programs, and shows them in their folders."""
 
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+
+from handovers.abc import Callable
 
 from desktop_search.engine.opening.desktop import Handler
 from desktop_search.engine.opening.files import Opening, by_folder, handlers_for, reveal
@@ -12,7 +13,7 @@ from desktop_search.errors import DesktopSearchError
 from desktop_search.records.counting import counted
 from desktop_search.records.places import shown_place
 from desktop_search.records.results import Hit
-from desktop_search.ui.finding.batch import Batch
+from desktop_search.ui.finding.batch import HitBatch
 from desktop_search.ui.finding.rows import full_path
 from desktop_search.ui.picker import Choice, Picker
 from desktop_search.ui.services import Services
@@ -28,7 +29,7 @@ class HitOpener:
         self._services = services
         self._picker = picker
 
-    def open(self, batch: Batch, handler: Handler | None = None) -> None:
+    def open(self, batch: HitBatch, handler: Handler | None = None) -> None:
         services = self._services
 
         def open_all() -> tuple[list[str], list[str]]:
@@ -58,7 +59,7 @@ class HitOpener:
 
         self._confirm(batch.count, "hit", lambda: services.opening.run(open_all, tell))
 
-    def offer_programs(self, batch: Batch) -> None:
+    def offer_programs(self, batch: HitBatch) -> None:
         """For several hits, those that can open them all."""
         engine = self._services.engine
 
@@ -80,7 +81,7 @@ class HitOpener:
         if not self._refuses(batch.count, "hit"):
             self._services.opening.run(find, offer, topic="programs")
 
-    def reveal(self, batch: Batch) -> None:
+    def reveal(self, batch: HitBatch) -> None:
         services = self._services
 
         def show(paths: list[Path]) -> None:

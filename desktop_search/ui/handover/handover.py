@@ -2,7 +2,6 @@
 
 import os
 import stat
-from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from functools import partial
@@ -10,13 +9,15 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import BinaryIO
 
+from handovers.abc import Callable, Iterable, Iterator
+
 from desktop_search.engine.copies import Unpacker
 from desktop_search.engine.quarantine import quarantine
 from desktop_search.errors import DesktopSearchError, MemberError
 from desktop_search.records.document import Kind
 from desktop_search.records.places import shown_member
 from desktop_search.records.results import Hit
-from desktop_search.ui.collecting.destinations import Destination, FreeNames
+from desktop_search.ui.handover.destinations import Destination, FreeNames
 from desktop_search.ui.spreadsheet import ENCODING, Cells, time_cell, write_table
 from desktop_search.ui.system.addresses import exact_text
 
@@ -44,7 +45,7 @@ class Item:
     """Why it was not copied."""
 
 
-class Collection:
+class Handover:
     """One copying of hits. `run` is for a worker thread, and any thread may read the attributes."""
 
     def __init__(self, destination: Destination, is_cancelled: Callable[[], bool]) -> None:

@@ -1,20 +1,19 @@
-"""Shows a collection's progress, and then what became of it."""
+"""Shows a handover's progress, and then what became of it."""
 
 import os
-from collections.abc import Callable
 from functools import partial
 from threading import Event
 
+from handovers.abc import Callable
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QDialog, QPlainTextEdit, QProgressBar, QWidget
 
 from desktop_search.engine.opening.files import reveal
 from desktop_search.records.counting import counted
 from desktop_search.records.places import shown_member
-from desktop_search.ui.collecting.collection import CANCELLED, Collection, Item
-from desktop_search.ui.collecting.destinations import Destination
-from desktop_search.ui.finding.batch import Batch
-from desktop_search.ui.lanes import Lane
+from desktop_search.ui.finding.batch import HitBatch
+from desktop_search.ui.handover.destinations import Destination
+from desktop_search.ui.handover.handover import CANCELLED, Handover, Item
 from desktop_search.ui.look.controls import STRETCH, Button, Line, column, label, row
 from desktop_search.ui.services import Services
 from desktop_search.ui.wording import legible, legible_text, short_path
@@ -24,13 +23,13 @@ _BAR_STEPS = 1000
 _WIDTH = 560
 
 
-class CollectionDialog(QDialog):
+class HandoverDialog(QDialog):
     """A small window of its own, so that searching goes on meanwhile. Closing it cancels the copying."""
 
     def __init__(self, services: Services, parent: QWidget) -> None:
         super().__init__(parent.window())
         self._services = services
-        self._collection: Collection | None = None
+        self._handover: Handover | None = None
         self._cancel = Event()
         self.heading, self.detail = label("Copying…", "title", wraps=True), label(role="muted", wraps=True)
         self._current = Line("muted", Qt.TextElideMode.ElideMiddle)
@@ -49,22 +48,22 @@ class CollectionDialog(QDialog):
         self.setWindowTitle("Copy the files")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
 
-    def start(self, batch: Batch, make_destination: Callable[[], Destination], lane: Lane) -> None:
+    def start(self, batch: HitBatch, make_destination: Callable[[], Destination]) -> None:
         # The lane sets an event of its own when the app quits, and then delivers nothing.
         engine, cancel, quitting = self._services.engine, self._cancel, Event()
 
-        def work() -> tuple[Collection, str]:
+        def work() -> tuple[Handover, str]:
             hits, omission = batch.files(engine)
-            collection = Collection(make_destination(), lambda: cancel.is_set() or quitting.is_set())
-            self._collection = collection
-            collection.run(hits)
-            return collection, omission
+            handover = Handover(make_destination(), lambda: cancel.is_set() or quitting.is_set())
+            self._handover = handover
+            handover.run(hits)
+            return handover, omission
 
-        lane.run(
+        self._services.copying.run(
             work,
             lambda outcome: self._show_account(*outcome),
             failed=partial(self._finish, "The files were not copied"),
-            topic=f"collection {id(self)}",
+            topic=f"handover {id(self)}",
             cancel=quitting,
         )
         self._timer.start()
@@ -80,24 +79,24 @@ class CollectionDialog(QDialog):
             super().reject()
 
     def _show_progress(self) -> None:
-        collection = self._collection
-        if collection and (done := collection.done) < (total := len(collection.items)):
-            self.bar.setValue(int(_BAR_STEPS * (done + collection.share_of_item) / total))
-            self._current.setText(f"{done + 1:,} of {total:,}: {legible(collection.items[done].name)}")
+        handover = self._handover
+        if handover and (done := handover.done) < (total := len(handover.items)):
+            self.bar.setValue(int(_BAR_STEPS * (done + handover.share_of_item) / total))
+            self._current.setText(f"{done + 1:,} of {total:,}: {legible(handover.items[done].name)}")
 
-    def _show_account(self, collection: Collection, omission: str) -> None:
-        items, place = collection.items, short_path(str(collection.destination.path))
-        if not collection.list_name and collection.destination.is_one_file:
+    def _show_account(self, handover: Handover, omission: str) -> None:
+        items, place = handover.items, short_path(str(handover.destination.path))
+        if not handover.list_name and handover.destination.is_one_file:
             self._finish("Cancelled", "No zip was made.")
             return
         failed = [item for item in items if item.problem not in ("", CANCELLED)]
         copied = sum(not item.problem for item in items)
         share = "" if copied == len(items) else f"{copied:,} of "
         heading = f"Copied {share}{counted(len(items), 'file')}"
-        if collection.list_name:
-            detail = f"They are in {place}, and {collection.list_name} there lists where each came from."
+        if handover.list_name:
+            detail = f"They are in {place}, and {handover.list_name} there lists where each came from."
         else:
-            detail = f"They are in {place}, but their list could not be written: {collection.list_problem}."
+            detail = f"They are in {place}, but their list could not be written: {handover.list_problem}."
         detail = f"{detail} {omission}".rstrip()
         if failed:
             detail += f"\n\n{counted(len(failed), 'file')} could not be copied:"
@@ -126,8 +125,8 @@ class CollectionDialog(QDialog):
         self.resize(_WIDTH, layout.totalHeightForWidth(_WIDTH))
 
     def _reveal(self) -> None:
-        assert self._collection
-        destination, name = self._collection.destination, self._collection.list_name
+        assert self._handover
+        destination, name = self._handover.destination, self._handover.list_name
         shown = destination.path if destination.is_one_file else destination.path / name
         self._services.opening.run(lambda: reveal(shown))
         self.accept()

@@ -4,11 +4,12 @@ import os
 import shutil
 import unicodedata
 import zipfile
-from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
 from typing import Protocol
+
+from handovers.abc import Iterable, Iterator
 
 from desktop_search.engine.copies import portable_name
 from desktop_search.readers.kinds import kind_of
@@ -18,7 +19,7 @@ _ALREADY_COMPRESSED = (Kind.ARCHIVE, Kind.IMAGE, Kind.AUDIO, Kind.VIDEO)
 
 
 class Destination(Protocol):
-    """Where a collection goes."""
+    """Where a handover goes."""
 
     path: Path
     is_one_file: bool
