@@ -1,8 +1,7 @@
 """The hits that an action is about, which may be more than are listed."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
-
-from handovers.abc import Iterator
 
 from desktop_search.engine.engine import Engine
 from desktop_search.engine.opening.places import NOWHERE, Place, snippet_place

@@ -1,10 +1,9 @@
 """Carries out the actions that open the selected hits or hand them over."""
 
 import os
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-
-from handovers.abc import Callable
 
 from desktop_search.engine.opening.places import Place
 from desktop_search.records.counting import counted

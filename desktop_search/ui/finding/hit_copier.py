@@ -1,8 +1,8 @@
 """Puts hits on the clipboard, and drags them."""
 
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from handovers.abc import Callable, Iterable
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QDrag, QGuiApplication
 from PySide6.QtWidgets import QWidget

@@ -1,9 +1,8 @@
 """Opens hits in other programs, and shows them in their folders."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-
-from handovers.abc import Callable
 
 from desktop_search.engine.opening.desktop import Handler
 from desktop_search.engine.opening.files import Opening, by_folder, handlers_for, reveal

@@ -4,12 +4,11 @@ import os
 import shutil
 import unicodedata
 import zipfile
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
 from typing import Protocol
-
-from handovers.abc import Iterable, Iterator
 
 from desktop_search.engine.copies import portable_name
 from desktop_search.readers.kinds import kind_of

@@ -1,10 +1,10 @@
 """Shows a handover's progress, and then what became of it."""
 
 import os
+from collections.abc import Callable
 from functools import partial
 from threading import Event
 
-from handovers.abc import Callable
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QDialog, QPlainTextEdit, QProgressBar, QWidget
 

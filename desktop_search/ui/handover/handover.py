@@ -2,14 +2,13 @@
 
 import os
 import stat
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import BinaryIO
-
-from handovers.abc import Callable, Iterable, Iterator
 
 from desktop_search.engine.copies import Unpacker
 from desktop_search.engine.quarantine import quarantine
