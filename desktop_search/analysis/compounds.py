@@ -1,6 +1,7 @@
 """How the parts of a typed word or phrase hang together, and so how else a file might have written them."""
 
 import re
+from functools import cached_property
 from itertools import pairwise
 
 from desktop_search.analysis.characters import is_unspaced
@@ -17,13 +18,21 @@ _APOSTROPHES = (b"'", "’".encode())
 
 
 class Compound:
+    """The parts of a typed word or phrase, and what stands between them."""
+
     def __init__(self, text: bytes, tokens: list[Token]) -> None:
         self._text = text
-        self._joined = [token for token in tokens if token.width > 1]
+        self._all_tokens = tokens
         self._tokens = [token for token in tokens if token.width == 1]
         self.parts = [token.spelling for token in self._tokens]
-        self._gaps = [text[left.end : right.start] for left, right in pairwise(self._tokens)]
-        self._numbers = _runs([left.isdigit() and right.isdigit() for left, right in pairwise(self.parts)])
+
+    @cached_property
+    def _gaps(self) -> list[bytes]:
+        return [self._text[left.end : right.start] for left, right in pairwise(self._tokens)]
+
+    @cached_property
+    def _numbers(self) -> list[Range]:
+        return _runs([left.isdigit() and right.isdigit() for left, right in pairwise(self.parts)])
 
     def spelling(self, first: int, end: int) -> str:
         return "".join(self.parts[first:end])
@@ -37,10 +46,13 @@ class Compound:
 
     def joins(self) -> list[Range]:
         """The parts that a file may have as one word: e-mail as email, and max_count as maxCount."""
-        ranges = {(token.position, token.position + token.width) for token in self._joined}
+        ranges = {
+            (token.position, token.position + token.width) for token in self._all_tokens if token.width > 1
+        }
         for first, end in _runs([not re.search(rb"\s", gap) for gap in self._gaps]):
-            splits_a_number = any(first <= low and low + 1 < high <= end for low, high in self._numbers)
-            if 1 < end - first <= _WIDEST_JOIN and not splits_a_number:
+            if 1 < end - first <= _WIDEST_JOIN and not any(
+                left.isdigit() and right.isdigit() for left, right in pairwise(self.parts[first:end])
+            ):
                 ranges.add((first, end))
         return [span for span in sorted(ranges) if not any(map(is_unspaced, self.spelling(*span)))]
 

@@ -29,6 +29,7 @@ TEXT_POSITIONS = (1 << 28) - 8 * FIELD_POSITIONS
 """In a span, the text's positions lie below this, and each other field has a range of its own above."""
 ZONE_POSITIONS = FIELD_POSITIONS // 4
 MAX_LABEL = 63
+MAX_SPAN_WORDS = 4095
 UNJOINED = 1 << 8
 """In a mask of fields, leaves out the terms that are several words joined."""
 SUMMED = 1 << 9

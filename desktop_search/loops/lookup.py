@@ -27,6 +27,8 @@ ANY_LANGUAGE = cython.declare(u64, layout.ANY_LANGUAGE)
 TAG_BASE = cython.declare(i64, layout.TAG_BASE)
 UNJOINED = cython.declare(i64, layout.UNJOINED)
 SUMMED = cython.declare(u64, layout.SUMMED)
+TYPED = cython.declare(i64, layout.Grade.TYPED)
+FORM = cython.declare(i64, layout.Grade.FORM)
 TERM_BITS = cython.declare(i64, layout.STEM_TERM_BITS)
 ONE = cython.declare(u64, 1)
 
@@ -372,6 +374,25 @@ class Selector:
     def _reserve(self, count: i64) -> None:
         self._entries = np.empty(3 * count, np.uint64).data
         self._terms = np.empty(count, np.uint32).data
+
+
+def keep_lists(selection: ConstU64s, fields: i64, typed: i64, widest_completion: i64) -> np.ndarray:
+    """The part of a selection that lies in `fields`, and has no loose term that joins more parts.
+
+    `typed` is 1 for only the terms as they were typed, 0 for only the others, and -1 for both.
+    """
+    result = np.empty(len(selection), np.uint64)
+    kept: U64s = result.data
+    count: i64 = 0
+    entry: i64
+    for entry in range(0, len(selection), 3):
+        marks: i64 = selection[entry] >> 32
+        kept[count] = selection[entry]
+        kept[count + 1] = selection[entry + 1]
+        kept[count + 2] = selection[entry + 2]
+        if fields >> ((marks & 127) - TAG_BASE >> 4) & 1 and (marks & TYPED == 0) != typed:
+            count += 3 * (marks & 15 <= widest_completion or marks & (TYPED | FORM) != 0)
+    return result[:count]
 
 
 @cython.cfunc

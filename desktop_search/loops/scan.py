@@ -97,11 +97,13 @@ class Scanner:
         self._reserve(1 << 15)
 
     def scan(self, text: Bytes, max_words: i64 = 1 << 30) -> tuple[memoryview, int, int]:
-        """The tokens, up to about `max_words`, with their number of positions and the text's of newlines."""
+        """The tokens, up to about `max_words`, their number of positions, and the newlines that were met."""
         if len(text) + 2 > len(self._run_starts):
             self._reserve(len(text) + 2)
         self._text = text
-        self._emit_runs(text, self._find_runs(text), max_words)
+        size: i64 = min(len(text), 8 * max_words + 64)  # a snippet needs only the start of its block
+        while not self._emit_runs(text, self._find_runs(text, size), max_words) and size < len(text):
+            size = min(len(text), 2 * size)
         return self._buffer[: self._count], self._words, self._lines  # type: ignore[index]
 
     def word_bounds(self, first: i64, last: i64) -> list[int]:
@@ -180,12 +182,11 @@ class Scanner:
 
     @cython.cfunc
     @cython.exceptval(-1)
-    def _find_runs(self, text: Bytes) -> i64:
+    def _find_runs(self, text: Bytes, size: i64) -> i64:
         """Notes where the kind of character changes. ASCII takes no branch but at a percent sign."""
         classes: U8s = self._classes
         starts: U32s = self._run_starts
         kinds: U8s = self._run_kinds
-        size: i64 = len(text)
         count: i64 = 0
         lines: i64 = 0
         previous: i64 = 0
@@ -215,7 +216,7 @@ class Scanner:
                 after_newline = 0
                 at = self._next
             previous = kind
-        starts[count] = size
+        starts[count] = at
         kinds[count] = GAP
         self._lines = lines
         return count
@@ -244,6 +245,7 @@ class Scanner:
     @cython.cfunc
     @cython.exceptval(-1)
     def _emit_runs(self, text: Bytes, runs: i64, max_words: i64) -> i64:
+        """Returns whether it had its fill of words before the runs ended."""
         starts: U32s = self._run_starts
         kinds: U8s = self._run_kinds
         self._count = self._words = 0
@@ -307,7 +309,7 @@ class Scanner:
             self._emit_joined(stretch_start, last_end, stretch_word)
             if compound_start != stretch_start:
                 self._emit_joined(compound_start, last_end, compound_word)
-        return 0
+        return run < runs
 
     @cython.cfunc
     @cython.exceptval(-1)

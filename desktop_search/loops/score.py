@@ -66,6 +66,20 @@ def having_values(mask: Bytes, values: ConstU64s, wanted: set[int]) -> list[int]
     return found
 
 
+def pass_down(steps: U8s, folders: ConstU32s, parents: ConstU32s, containers: ConstU32s) -> np.ndarray:
+    """Each folder without `steps` of its own gets one more than its parent, and each row its container's."""
+    result = np.empty(len(containers), np.uint8)
+    rows: U8s = result.data
+    index: i64
+    for index in range(len(folders)):
+        above: i64 = steps[parents[index]]
+        if above and not steps[folders[index]]:
+            steps[folders[index]] = min(above + 1, 255)
+    for index in range(len(containers)):
+        rows[index] = steps[containers[index]]
+    return result
+
+
 @cython.final
 @cython.cclass
 class Scoreboard:

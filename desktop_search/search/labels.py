@@ -48,7 +48,9 @@ class LabelMarker:
         if not len(rows := np.array(sorted(set().union(*above.values())), np.uint32)):
             return
         marks = {}
-        for row, own in _in_labels(sorted_events([each.word.events(rows, 0) for each in inherited])).items():
+        for row, own in _in_labels(
+            sorted_events([each.word.narrowed(1 << Field.NAME).events(rows, 0) for each in inherited])
+        ).items():
             path, details = family.snapshot.describe(row)
             marks[row] = _shifted(self._highlights(details.name, _NAME, own), len(path) - len(details.name))
         for document, hit in hits.items():

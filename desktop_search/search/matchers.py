@@ -13,7 +13,8 @@ from typing import NamedTuple
 import numpy as np
 
 from desktop_search.errors import QueryError
-from desktop_search.loops.layout import MAX_LABEL, TAG_BASE, Grade
+from desktop_search.loops.layout import MAX_LABEL
+from desktop_search.loops.lookup import keep_lists
 from desktop_search.loops.positions import follow, near
 from desktop_search.loops.score import count_cells, holding_any
 from desktop_search.store.terms import TermReader
@@ -24,6 +25,7 @@ _TEXT_FLAGS = np.uint64(1 << 30 | 1 << 38)
 _FEW = 32
 """Looking into so few documents is quicker than working out a bound."""
 _DOCUMENTS_AT_ONCE = 1 << 15
+_MOST_KEPT_SPANS = 1 << 18
 
 
 class Matcher:
@@ -90,6 +92,9 @@ class Placed(Matcher):
     def match(self, within: np.ndarray) -> np.ndarray:
         if self.is_exact:
             return super().match(within)
+        if self._cells is not None:
+            known: np.ndarray = within & holding_any([self._cells], len(within))
+            return known
         return holding_any(self._spans_within(within), len(within))
 
     @property
@@ -144,24 +149,22 @@ class Term(Placed):
         return self.reader.spans(self.selection, rows, label)
 
     def narrowed(self, fields: int) -> "Term":
-        return self._keeping(fields >> ((self._marks & 127) - TAG_BASE >> 4) & 1 == 1)
+        return self._keeping(fields)
 
     def without_long_completions(self) -> "Term":
         """Less the completions that join three parts or more."""
-        marks = self._marks
-        return self._keeping((marks & 15 < 3) | (marks & int(Grade.TYPED | Grade.FORM) != 0))
+        return self._keeping(widest_completion=2)
 
     def by_grade(self) -> tuple[Placed, Placed | None]:
-        is_typed = self._marks & int(Grade.TYPED) != 0
-        return (self, None) if is_typed.all() else (self._keeping(is_typed), self._keeping(~is_typed))
+        typed = self._keeping(typed=1)
+        return (
+            (self, None) if len(typed.selection) == len(self.selection) else (typed, self._keeping(typed=0))
+        )
 
-    @property
-    def _marks(self) -> np.ndarray:
-        marks: np.ndarray = self.selection[::3].view(np.int64) >> 32
-        return marks
-
-    def _keeping(self, lists: np.ndarray) -> "Term":
-        return Term(self.reader, self.selection.reshape(-1, 3)[lists].reshape(-1), self.is_wide)
+    def _keeping(self, fields: int = -1, typed: int = -1, widest_completion: int = 15) -> "Term":
+        return Term(
+            self.reader, keep_lists(self.selection.data, fields, typed, widest_completion), self.is_wide
+        )
 
 
 class Edge(NamedTuple):
@@ -183,6 +186,8 @@ class Lattice(Placed):
         self._length = length
         self._edges = _on_a_path(sorted(edges, key=lambda edge: edge.start), length)
         self._bound: np.ndarray | None = None
+        self._known = (np.empty(0, np.uint32), NO_SPANS)
+        """The most rows that have been asked about at once, and their spans."""
 
     @property
     def is_possible(self) -> bool:
@@ -205,6 +210,17 @@ class Lattice(Placed):
         return self._bound
 
     def spans(self, rows: np.ndarray) -> np.ndarray:
+        """Matching, counting, ranking and snippets ask about much the same rows, so it keeps an answer."""
+        known_rows, known = self._known
+        if 0 < len(rows) <= len(known_rows) and is_among(rows, known_rows).all():
+            is_all = len(rows) == len(known_rows)
+            return known if is_all else known[is_among((known >> np.uint64(40)).astype(np.uint32), rows)]
+        spans = self._follow_edges(rows)
+        if len(rows) > len(known_rows) and len(spans) <= _MOST_KEPT_SPANS:
+            self._known = (rows, spans)
+        return spans
+
+    def _follow_edges(self, rows: np.ndarray) -> np.ndarray:
         words = [edge.word for edge in self._edges]
         if len(words) > 2 * len(set(words)) and all(
             left.end == right.start for left, right in pairwise(self._edges)
@@ -378,6 +394,12 @@ def _union(spans: list[np.ndarray]) -> np.ndarray:
     merged = np.concatenate(spans)
     merged.sort(kind="stable")
     return _distinct(merged)
+
+
+def is_among(values: np.ndarray, ascending: np.ndarray) -> np.ndarray:
+    """`ascending` is not empty."""
+    mask: np.ndarray = ascending.take(ascending.searchsorted(values), mode="clip") == values
+    return mask
 
 
 def _distinct(ascending: np.ndarray) -> np.ndarray:

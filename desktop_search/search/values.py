@@ -9,7 +9,7 @@ from desktop_search.analysis.folding import plain
 from desktop_search.query.values import COUNTRY_CODES, Amount, Code, Dates, Name, Phone, Value
 from desktop_search.query.vocabulary import DATE_FILLERS, MONTH_NUMBERS
 from desktop_search.search.expansion import REPEATING_FIELDS, Expander
-from desktop_search.search.matchers import Edge, Lattice, Placed, Term
+from desktop_search.search.matchers import Edge, Lattice, Placed, Term, is_among
 from desktop_search.search.surroundings import Check, Surroundings
 from desktop_search.store.terms import Rule
 
@@ -174,5 +174,5 @@ class _Except(Placed):
         spans = self._inner.spans(rows)
         if not len(spans) or not len(others := self._other.spans(rows)):
             return spans
-        kept: np.ndarray = spans[others[np.minimum(others.searchsorted(spans), len(others) - 1)] != spans]
+        kept: np.ndarray = spans[~is_among(spans, others)]
         return kept

@@ -8,7 +8,8 @@ from desktop_search.analysis.characters import is_unspaced
 from desktop_search.analysis.compounds import Compound
 from desktop_search.analysis.folding import written
 from desktop_search.analysis.tokens import encode, tokenize, unbroken_words
-from desktop_search.loops.layout import UNJOINED
+from desktop_search.errors import QueryError
+from desktop_search.loops.layout import MAX_SPAN_WORDS, UNJOINED
 from desktop_search.loops.scan import Scanner
 from desktop_search.query.values import (
     Value,
@@ -151,6 +152,8 @@ class WordBuilder:
 
     def _cut(self, text: str) -> Compound | None:
         tokens = tokenize(self.scanner, data := encode(text))
+        if tokens and (count := tokens[-1].position + tokens[-1].width) > MAX_SPAN_WORDS:
+            raise QueryError(f"A phrase can have {MAX_SPAN_WORDS:,} words, and this one has {count:,}.")
         return Compound(data, tokens) if tokens else None
 
     def _any_form(self, spelling: str) -> list[Rule]:

@@ -4,10 +4,9 @@ from functools import cached_property
 
 import numpy as np
 
+from desktop_search.loops.score import pass_down
 from desktop_search.segments.schema import Role
 from desktop_search.store.snapshot import Snapshot
-
-_FARTHEST = 255
 
 
 class Family:
@@ -24,11 +23,11 @@ class Family:
     def containers(self) -> np.ndarray:
         """The number of the folder that each row lies directly in, or else the number of folders."""
         snapshot = self.snapshot
-        keys, containers = snapshot.column("file")[self.folder_rows], [np.empty(0, np.intp)]
+        keys, containers = snapshot.column("file")[self.folder_rows], [np.empty(0, np.uint32)]
         is_folder = np.split(snapshot.folders, snapshot.first_rows[1:-1])
         for segment, folders in zip(snapshot.segments, is_folder, strict=False):
-            numbers = _places(keys, segment.folder_keys.reshape(-1))
-            containers.append(numbers[2 * segment.column("folder") + folders])
+            numbers = _places(keys, segment.folder_keys.reshape(-1)).astype(np.uint32)
+            containers.append(numbers.take(2 * segment.column("folder") + folders))
         joined = np.concatenate(containers)
         is_own_parent = joined[self.folder_rows] == np.arange(len(keys))  # the root of a drive
         joined[self.folder_rows[is_own_parent]] = len(keys)
@@ -38,10 +37,7 @@ class Family:
         """How many steps each row is below the nearest of some folders' rows. Zero if it is in none."""
         steps = np.zeros(len(self.folder_rows) + 1, np.uint8)
         steps[self.folder_rows.searchsorted(rows)] = 1
-        for folders, parents in self._levels:
-            above = steps[parents]
-            steps[folders] += (steps[folders] == 0) * (above + ((above > 0) & (above < _FARTHEST)))
-        return steps.take(self.containers)
+        return pass_down(steps.data, *self._top_down, self.containers.data)
 
     def ancestor(self, row: int, steps: int) -> int:
         """The row of the folder that many steps above a row, or else of the topmost."""
@@ -97,6 +93,14 @@ class Family:
         attached, owners = self.attachments
         at = attached.searchsorted(row)
         return int(owners[at]) if at < len(attached) and attached[at] == row else None
+
+    @cached_property
+    def _top_down(self) -> tuple[memoryview, memoryview]:
+        """The folders that have a parent, each after it, and their parents."""
+        folders, parents = np.concatenate(
+            [np.empty((2, 0), np.uint32), *self._levels], axis=1, dtype=np.uint32, casting="unsafe"
+        )
+        return folders.data, parents.data
 
     @cached_property
     def _levels(self) -> list[tuple[np.ndarray, np.ndarray]]:

@@ -207,3 +207,10 @@ def test_an_impatient_search_lists_only_certain_matches_and_goes_on_when_asked_a
 def test_starting_does_not_import_re2():
     code = "import sys, desktop_search.engine.engine; sys.exit('re2' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+def test_a_phrase_that_is_too_long_to_find_is_refused(index):
+    engine = index({"zeros.txt": "0 " * 5000})
+    assert found(engine, '"' + "0 " * 4095 + '"') == {"zeros"}
+    with pytest.raises(QueryError, match="4,095 words, and this one has 4,096"):
+        engine.search('"' + "0 " * 4096 + '"')
