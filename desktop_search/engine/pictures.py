@@ -47,6 +47,9 @@ class Picture:
     page_count: int = 1
     marks: list[list[Box]] = field(default_factory=list)
     """For each highlight, a box on each line that it covers."""
+    letters: str = ""
+    """The page's own text, in which to select. Only for a request that has `text`."""
+    letter_boxes: list[Box] = field(default_factory=list)
 
 
 class Pictures:

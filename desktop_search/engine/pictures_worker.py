@@ -6,23 +6,26 @@ import stat
 import unicodedata
 from collections.abc import Callable
 from contextlib import closing
+from dataclasses import replace
 from functools import lru_cache
 from typing import BinaryIO
 
 import pypdfium2
-from PIL import Image, ImageOps
-from pypdfium2 import raw
+from PIL import ImageOps
 
 from desktop_search.engine.pictures import Box, PageText, Picture, PictureError, PictureRequest
 from desktop_search.errors import DesktopSearchError
 from desktop_search.folders.fingerprint import is_placeholder
+from desktop_search.readers.kinds import member_with_content
+from desktop_search.readers.picture import open_picture
+from desktop_search.readers.text_layer import mended_glyphs
+from desktop_search.readers.typesetting.glyphs import Glyphs
 
-# Not every format that Pillow knows: it draws EPS by running Ghostscript.
-_FORMATS = ("AVIF", "BMP", "GIF", "ICO", "JPEG", "JPEG2000", "PNG", "PSD", "TIFF", "WEBP")
 _TALLEST = 3
 """Times the width. It bounds the memory for a picture of any shape."""
 _GRID = 100_000
 """PDFium maps a page to whole pixels, so boxes are measured on a fine grid."""
+_Placer = Callable[[float, float, float, float], Box]
 
 
 def handle(request: PictureRequest, send: Callable[[object], None]) -> None:
@@ -37,7 +40,7 @@ def handle(request: PictureRequest, send: Callable[[object], None]) -> None:
 
 
 def _open(path: str, member: str | None) -> BinaryIO:
-    status = os.stat(path)
+    member, status = member_with_content(path, member), os.stat(path)
     if is_placeholder(status):
         raise PictureError("It is stored only in the cloud. Opening it downloads it.")
     if not stat.S_ISREG(status.st_mode):
@@ -57,7 +60,7 @@ def _member(path: str, member: str, version: int) -> bytes:
 
 def _picture(file: BinaryIO, request: PictureRequest) -> Picture:
     width = request.width
-    with Image.open(file, formats=_FORMATS) as image:
+    with open_picture(file) as image:
         count = getattr(image, "n_frames", 1) if image.format == "TIFF" else 1  # the others' are animation
         if count > 1:
             image.seek(min(request.frame, count) - 1)
@@ -73,18 +76,23 @@ def _page(file: BinaryIO, number: int, request: PictureRequest) -> Picture:
         page = pdf[min(number, len(pdf)) - 1]
         width, height = page.get_size()
         image = page.render(request.width / max(width, height / _TALLEST)).to_pil().convert("RGBA")
-        marks = _marks(page, request.text) if request.text and request.text.highlights else []
-        return Picture(image.width, image.height, image.tobytes(), len(pdf), marks)
+        picture = Picture(image.width, image.height, image.tobytes(), len(pdf))
+        if request.text is None:
+            return picture
+        glyphs, to_box = mended_glyphs(page.get_textpage()), _placer(page)
+        places = range(len(glyphs.text))
+        boxes = [box for place in places for box in [to_box(*glyphs.box(place))] * len(glyphs[place])]
+        marks = _marks(glyphs, to_box, request.text) if request.text.highlights else []
+        return replace(picture, marks=marks, letters=str(glyphs), letter_boxes=boxes)
 
 
-def _marks(page: pypdfium2.PdfPage, stored: PageText) -> list[list[Box]]:
-    """The stored text was mended, so offsets differ. The nth occurrence of some letters is still the nth."""
-    layer = page.get_textpage()
-    drawn, glyphs = "", []
-    for glyph in range(layer.count_chars()):
-        letters = _letters(chr(raw.FPDFText_GetUnicode(layer, glyph)))
+def _marks(glyphs: Glyphs, to_box: _Placer, stored: PageText) -> list[list[Box]]:
+    """Offsets in the stored text differ, but the nth occurrence of some letters is still the nth."""
+    drawn, places = "", []
+    for place in range(len(glyphs.text)):
+        letters = _letters(glyphs[place])
         drawn += letters
-        glyphs += [glyph] * len(letters)
+        places += [place] * len(letters)
 
     marks: list[list[Box]] = []
     before, read_to = "", 0
@@ -96,9 +104,9 @@ def _marks(page: pypdfium2.PdfPage, stored: PageText) -> list[list[Box]]:
             marks.append([])  # it lies in a comment or a form field
             continue
         stop = len(drawn) - len(pieces[-1])
-        first, last = glyphs[stop - len(wanted)], glyphs[stop - 1]
-        lines = range(layer.count_rects(first, last - first + 1))
-        marks.append([_box(page, *layer.get_rect(line)) for line in lines])
+        first, last = glyphs.index(places[stop - len(wanted)]), glyphs.index(places[stop - 1])
+        lines = range(glyphs.layer.count_rects(first, last - first + 1))
+        marks.append([to_box(*glyphs.layer.get_rect(line)) for line in lines])
     return marks
 
 
@@ -106,8 +114,18 @@ def _letters(text: str) -> str:
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text).casefold()))
 
 
-def _box(page: pypdfium2.PdfPage, left: float, bottom: float, right: float, top: float) -> Box:
-    """Allows for the page's rotation and crop."""
-    converter = pypdfium2.PdfPosConv(page, (0, 0, _GRID, _GRID, 0))
-    (x1, y1), (x2, y2) = converter.to_bitmap(left, top), converter.to_bitmap(right, bottom)
-    return min(x1, x2) / _GRID, min(y1, y2) / _GRID, abs(x2 - x1) / _GRID, abs(y2 - y1) / _GRID
+def _placer(page: pypdfium2.PdfPage) -> _Placer:
+    """Turns PDF coordinates into a box, allowing for the page's rotation and crop."""
+    converter, span = pypdfium2.PdfPosConv(page, (0, 0, _GRID, _GRID, 0)), max(page.get_size())
+    # The mapping is linear, so three points spare two calls into PDFium for every letter.
+    origin, across, up = (
+        complex(*converter.to_bitmap(x, y)) / _GRID for x, y in ((0, 0), (span, 0), (0, span))
+    )
+    across, up = (across - origin) / span, (up - origin) / span
+
+    def to_box(left: float, bottom: float, right: float, top: float) -> Box:
+        one, other = origin + left * across + top * up, origin + right * across + bottom * up
+        size = other - one
+        return min(one.real, other.real), min(one.imag, other.imag), abs(size.real), abs(size.imag)
+
+    return to_box

@@ -1,16 +1,20 @@
 """The preview pane, and the worker that draws for it."""
 
+import gzip
 import io
 import os
 import sys
+from pathlib import Path
 
 import psutil
 import pytest
 from PIL import Image, ImageDraw
 from PySide6.QtCore import QPoint
+from PySide6.QtWidgets import QApplication
 
 from desktop_search.engine import pictures_worker
 from desktop_search.engine.pictures import PageText, PictureError, PictureRequest, Pictures
+from desktop_search.ui.preview.letters import PageLetters
 from tests.readers.making import zip_of
 from tests.support import eventually
 from tests.ui.driving import pdf_of
@@ -40,18 +44,18 @@ def test_code_opens_at_the_best_match_and_f3_goes_round(start):
     user = start({"long.py": "\r\n".join(lines), "short.txt": "heron " + "filler " * 50})
     user.search("grey heron ")
     view = user.preview.text
-    user.wait(lambda: user.counter == "line 6000 · 2 of 4")
+    user.wait(lambda: user.counter == "line 6000 · passage 2 of 3")
     assert marked(view) == ["grey", "heron"]
     assert view.excerpt.numbers[view.textCursor().blockNumber()] == 6000
     assert view.blockCount() < 4000, "only an excerpt is laid out"
     assert user.preview.place() == (None, None)
-    user.press("F3", "F3")
-    user.wait(lambda: user.counter == "line 8990 · 4 of 4" and marked(view) == ["Herons"])
+    user.press("F3")
+    user.wait(lambda: user.counter == "line 8990 · passage 3 of 3" and marked(view) == ["Herons"])
     assert user.preview.place() == (None, 8990) and user.preview.shows(user.page.hits.selected)
     user.press("F3")
-    user.wait(lambda: user.counter == "line 10 · 1 of 4")
+    user.wait(lambda: user.counter == "line 10 · passage 1 of 3")
     user.press("Shift+F3")
-    user.wait(lambda: user.counter.endswith("4 of 4"))
+    user.wait(lambda: user.counter.endswith("3 of 3"))
     user.press("Down")
     user.wait(lambda: user.preview.header.title.text() == "short.txt" and marked(view) == ["heron"])
 
@@ -81,11 +85,11 @@ def test_a_book_opens_at_the_page_with_its_matches_marked(start, folder):
     user.search("grey heron ")
     view = user.preview.pages
     user.wait(lambda: 777 in view.sheets)
-    assert user.counter == "page 777 · 2 of 3" and view.isVisible() and len(view.sheets) < 4
+    assert user.counter == "page 777 · passage 2 of 2" and view.isVisible() and len(view.sheets) < 4
     left, top, width, _ = view.sheets[777].marks[2][0]
     assert (left * 400, top * 600, width * 400) == pytest.approx((94, 73, 30), abs=3)
     user.press("Shift+F3")
-    user.wait(lambda: user.counter == "page 2 · 1 of 3" and 2 in view.sheets)
+    user.wait(lambda: user.counter == "page 2 · passage 1 of 2" and 2 in view.sheets)
     assert user.preview.place() == (2, None)
     user.press("Alt+Down", "Alt+Down")
     user.wait(lambda: 3 in view.sheets)
@@ -120,9 +124,11 @@ def test_words_read_from_a_scan_are_marked_on_its_pages(start, engine):
     engine.configure("ocr", True)
     user = start({"scan.tiff": scan.getvalue()})
     user.search("heron ")
-    user.wait(lambda: user.counter == "page 2 · 1 of 1" and 2 in user.preview.pages.sheets)
+    user.wait(lambda: user.counter == "page 2 · passage 1 of 1" and 2 in user.preview.pages.sheets)
     [(left, top, width, height)] = user.preview.pages.sheets[2].marks[0]
     assert left < 0.2 < left + width < 0.5 and top < 0.5 < top + height
+    user.press("F6", "Shift+End", "Ctrl+C")
+    user.wait(lambda: QApplication.clipboard().text() == "Heron survey")
 
 
 def test_the_worker_may_crash_or_hang_and_ends_when_idle(folder):
@@ -171,8 +177,22 @@ def test_a_word_split_over_lines_is_marked_on_both(folder):
     stored = PageText("the warranty in a comment", [(4, 12), (18, 25)])
     split, in_comment = marks_of(folder, "the war-\nranty", stored)
     assert len(split) == 2 and in_comment == []
+    picture = answer_to(PictureRequest(str(folder / "page.pdf"), None, 300, 1, stored))
+    letters = PageLetters(picture.letters, picture.letter_boxes)
+    assert letters.copy(0, None) == "the war-\nranty" and len(letters.boxes_between(4, 13)) == 2
 
 
 def test_marks_turn_with_a_rotated_page(folder):
     [[(left, top, width, height)]] = marks_of(folder, "warranty", PageText("warranty", [(0, 8)]), rotation=90)
     assert left > 0.8 and top < 0.2 and height > width
+
+
+def test_a_phone_photo_is_drawn():
+    path = Path(__file__).parents[1] / "readers/pictures/boiler.heic"
+    picture = answer_to(PictureRequest(str(path), None, 48))
+    assert (picture.width, picture.height) == (48, 32) and picture.rgba[0] > 200 > picture.rgba[1]
+
+
+def test_a_picture_that_is_compressed_alone_is_drawn(folder):
+    (folder / "red.png.gz").write_bytes(gzip.compress(png_of("red")))
+    assert answer_to(PictureRequest(str(folder / "red.png.gz"), None, 100)).rgba[:4] == b"\xff\0\0\xff"

@@ -59,7 +59,10 @@ class Header(QWidget):
             buttons.append(button := icon_button(direction, keymap[name].text(), 14))
             button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
             button.clicked.connect(keymap[name].trigger)
-        self._stepper = frame(row(self.counter, *buttons, spacing=2))
+        self._list = action_button(keymap, "passages", "List", "link")
+        self._list.setAccessibleName("List the passages")
+        self._list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._stepper = frame(row(self.counter, *buttons, self._list, spacing=2))
         heading = row(
             column(self.title, self.details, self.tags, spacing=2), self._stepper, margins=(16, 9, 8, 9)
         )
@@ -81,7 +84,8 @@ class Header(QWidget):
             link.setVisible(name == wanted)
         self._explain(hit.score, hit.explanation)
 
-    def set_count(self, text: str) -> None:
+    def set_count(self, text: str, can_list: bool = False) -> None:
+        self._list.setVisible(can_list)
         self.counter.setText(text)
         self._stepper.setVisible(bool(text))
 
@@ -101,8 +105,9 @@ class Header(QWidget):
         self._reasons.addWidget(label(f"{score:.2f}", "strong"), 0, 2, Qt.AlignmentFlag.AlignRight)
         for line, (name, value) in enumerate(sorted(parts.items(), key=lambda part: -part[1]), 1):
             bar = QProgressBar(textVisible=False)
+            bar.setAccessibleName(reason := _REASONS.get(name, name.capitalize()))
             bar.setValue(max(0, min(100, round(100 * value / score))) if score else 0)
-            self._reasons.addWidget(label(_REASONS.get(name, name.capitalize()), "small"), line, 0)
+            self._reasons.addWidget(label(reason, "small"), line, 0)
             self._reasons.addWidget(bar, line, 1)
             self._reasons.addWidget(label(f"{value:.2f}", "small"), line, 2, Qt.AlignmentFlag.AlignRight)
 

@@ -2,24 +2,29 @@
 
 from dataclasses import dataclass
 
-from PySide6.QtCore import QRectF, QSizeF, Qt, QTimer, Signal
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractScrollArea
 
 from desktop_search.engine.pictures import Box
 from desktop_search.ui.look.theme import LIGHT, Theme
+from desktop_search.ui.preview.focus import make_tab_stop
+from desktop_search.ui.preview.letters import PageLetters
 
 _GAP = 16
 _RESIZE_MS = 120
+_WIDEST = 2600
+"""In pixels. A page that is enlarged further is stretched, which bounds its memory."""
 
 
 @dataclass
-class Sheet:
+class DrawnPage:
     number: int
     image: QImage
     count: int
     marks: dict[int, list[Box]]
     """By match."""
+    letters: PageLetters
     wanted_width: int
 
 
@@ -32,36 +37,69 @@ class PageView(QAbstractScrollArea):
     def __init__(self, theme: Theme) -> None:
         super().__init__()
         self._theme = theme
-        self.sheets: dict[int, Sheet] = {}
+        self.sheets: dict[int, DrawnPage] = {}
         self._is_picture = False
         self._count, self._shape = 0, 1.414
-        self._target: tuple[int, int | None] | None = None
-        """The page and match to scroll to once that page is drawn."""
-        self._current: int | None = None
+        self._target: int | None = None
+        """The page to scroll to once it is drawn."""
+        self._matches = range(0)
+        self._zoom = 1.0
         self._is_waiting = False
         self._resized = QTimer(self, singleShot=True, interval=_RESIZE_MS)
         self._resized.timeout.connect(self._ask)
-        self.setAccessibleName("Preview picture")
-        self.setFrameShape(self.Shape.NoFrame)
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        make_tab_stop(self, "Preview pages")
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self.verticalScrollBar().setSingleStep(24)
+        self.horizontalScrollBar().setSingleStep(24)
 
     @property
     def pixel_width(self) -> int:
-        return max(64, round(self._slot().width() * self.devicePixelRatioF()))
+        return max(64, min(round(self._slot().width() * self.devicePixelRatioF()), _WIDEST))
+
+    @property
+    def scrolled(self) -> QPointF:
+        return QPointF(self.horizontalScrollBar().value(), self.verticalScrollBar().value())
+
+    def set_zoom(self, zoom: float) -> None:
+        """The current passage stays in view if it was, and otherwise the middle of the view does."""
+        view, extent = QRectF(self.scrolled, self.viewport().size()), self._extent()
+        mark = self.current_box()
+        middle = mark.center() if mark and view.intersects(mark) else view.center()
+        self._zoom = zoom
+        self._resized.start()
+        self._set_range()
+        across, down = self._extent().width() / extent.width(), self._extent().height() / extent.height()
+        self.horizontalScrollBar().setValue(round(middle.x() * across - view.width() / 2))
+        self.verticalScrollBar().setValue(round(middle.y() * down - view.height() / 2))
+        self.viewport().update()
+
+    def current_box(self) -> QRectF | None:
+        """Where the current passage starts, if its page is drawn."""
+        for sheet in self.sheets.values():
+            for match, boxes in sorted(sheet.marks.items()):
+                if boxes and match in self._matches:
+                    return placed(QRectF(*boxes[0]), self.box_of(sheet.number))
+        return None
+
+    def reveal(self, box: QRectF, margin: int = 0) -> None:
+        for bar, low, high in (
+            (self.horizontalScrollBar(), box.left(), box.right()),
+            (self.verticalScrollBar(), box.top(), box.bottom()),
+        ):
+            bar.setValue(round(min(max(bar.value(), high + margin - bar.pageStep()), low - margin)))
 
     def reset(self, is_picture: bool = False) -> None:
         self.sheets, self._count, self._is_picture = {}, 0, is_picture
-        self._target, self._current, self._is_waiting = None, None, False
+        self._target, self._matches, self._is_waiting = None, range(0), False
+        self.setAccessibleName("Preview picture" if is_picture else "Preview pages")
         self._set_range()
         self.viewport().update()
 
-    def go_to(self, page: int, match: int | None) -> None:
-        self._target, self._current = (page, match), match
+    def go_to(self, page: int, matches: range) -> None:
+        self._target, self._matches = page, matches
         self._arrive()
 
-    def add(self, sheet: Sheet) -> None:
+    def add(self, sheet: DrawnPage) -> None:
         self._is_waiting = False
         self.sheets[sheet.number] = sheet
         if not self._count:
@@ -84,39 +122,41 @@ class PageView(QAbstractScrollArea):
         with QPainter(self.viewport()) as painter:
             painter.fillRect(event.rect(), QColor(self._theme.colors.panel))
             painter.setRenderHints(QPainter.RenderHint.SmoothPixmapTransform)
-            painter.translate(0, -self.verticalScrollBar().value())
+            painter.translate(-self.scrolled)
             for page in self._in_view():
-                box = self._box_of(page)
+                box = self.box_of(page)
                 if not self._is_picture:
                     painter.fillRect(box.adjusted(-1, -1, 1, 1), QColor(self._theme.colors.edge))
                     painter.fillRect(box, QColor("white"))
                 if sheet := self.sheets.get(page):
                     painter.drawImage(box, sheet.image)
-                    self._paint_marks(painter, sheet, box)
+                    painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Multiply)
+                    self.paint_over(painter, sheet, box)
+                    painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceOver)
 
-    def _paint_marks(self, painter: QPainter, sheet: Sheet, page: QRectF) -> None:
-        painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Multiply)  # like a highlighter
+    def paint_over(self, painter: QPainter, sheet: DrawnPage, page: QRectF) -> None:
+        """The painter tints the page, like a highlighter."""
         for match, boxes in sheet.marks.items():
-            color = QColor(LIGHT.current_mark if match == self._current else LIGHT.mark)
+            color = QColor(LIGHT.current_mark if match in self._matches else LIGHT.mark)
             for box in boxes:
-                painter.fillRect(_placed(box, page).adjusted(-1.5, -2, 1.5, 2), color)
-        painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceOver)
+                painter.fillRect(placed(QRectF(*box), page).adjusted(-1.5, -2, 1.5, 2), color)
 
     def _arrive(self) -> None:
-        if self._target and (sheet := self.sheets.get(self._target[0])):
-            (page, match), self._target = self._target, None
-            box, bar = self._box_of(page), self.verticalScrollBar()
-            top = box.top() - _GAP
-            if match is not None and (boxes := sheet.marks.get(match)):
-                top = max(top, _placed(boxes[0], box).center().y() - bar.pageStep() / 2)
+        if self._target and (sheet := self.sheets.get(self._target)):
+            self._target, bar = None, self.verticalScrollBar()
+            top = self.box_of(sheet.number).top() - _GAP
+            if mark := self.current_box():
+                top = max(top, mark.center().y() - bar.pageStep() / 2)
+                self.horizontalScrollBar().setValue(round(mark.center().x() - self.viewport().width() / 2))
             bar.setValue(round(top))
+            self.setAccessibleDescription(sheet.letters.copy(0, None))
         self.viewport().update()
         self._ask()
 
     def _ask(self) -> None:
         if self._is_waiting or self._resized.isActive():
             return
-        pages = [self._target[0]] if self._target else list(self._in_view())
+        pages = [self._target] if self._target else list(self._in_view())
         if pages:
             near = range(pages[0] - 1, pages[-1] + 2)
             self.sheets = {page: sheet for page, sheet in self.sheets.items() if page in near}
@@ -131,31 +171,45 @@ class PageView(QAbstractScrollArea):
         return range(int(top / pitch) + 1, min(self._count, int((top + self.height()) / pitch) + 1) + 1)
 
     def _slot(self) -> QSizeF:
-        width = max(1, self.viewport().width() - 2 * _GAP + 6)
-        return QSizeF(
-            width, max(1, self.height() - 2 * _GAP) if self._is_picture else max(40, width * self._shape)
-        )
+        width = max(1, self.viewport().width() - 2 * _GAP + 6) * self._zoom
+        height = max(1, self.height() - 2 * _GAP - 4) * self._zoom
+        return QSizeF(width, height if self._is_picture else max(40, width * self._shape))
 
-    def _box_of(self, page: int) -> QRectF:
+    def _extent(self) -> QSizeF:
+        """Of all the pages, with the gaps around them."""
+        slot = self._slot()
+        width = max(slot.width() + 2 * _GAP - 6, self.viewport().width())
+        return QSizeF(width, self._count * (slot.height() + _GAP) + _GAP)
+
+    def box_of(self, page: int) -> QRectF:
         slot = self._slot()
         size = slot
         if sheet := self.sheets.get(page):
             size = QSizeF(sheet.image.size()) / self.devicePixelRatioF()
+            is_exact = abs(sheet.wanted_width - slot.width() * self.devicePixelRatioF()) < 1
+            if self._is_picture:  # a small one is stretched only when the user asks
+                size *= max(1, self._zoom)
             is_too_big = size.width() > slot.width() + 1 or size.height() > slot.height() + 1
-            if is_too_big or (not self._is_picture and sheet.wanted_width != self.pixel_width):
+            if is_too_big or not (self._is_picture or is_exact):
                 size = size.scaled(slot, Qt.AspectRatioMode.KeepAspectRatio)
-        left = _GAP + (slot.width() - size.width()) / 2
+        left = (self._extent().width() + 6 - size.width()) / 2
         top = _GAP + (page - 1) * (slot.height() + _GAP) + (slot.height() - size.height()) / 2
         return QRectF(round(left), round(top), size.width(), size.height())  # whole pixels keep text sharp
 
     def _set_range(self) -> None:
-        bar, length = self.verticalScrollBar(), self._count * (self._slot().height() + _GAP) + _GAP
-        bar.setPageStep(max(1, self.height()))
-        bar.setMaximum(max(0, round(length) - self.height()))
-        bar.setEnabled(bar.maximum() > 0)
+        extent, view = self._extent(), self.viewport().size()
+        for bar, length, room in (
+            (self.horizontalScrollBar(), extent.width(), view.width()),
+            (self.verticalScrollBar(), extent.height(), view.height()),
+        ):
+            bar.setPageStep(max(1, room))
+            bar.setMaximum(max(0, round(length) - room))
+            bar.setEnabled(bar.maximum() > 0)
 
 
-def _placed(box: Box, page: QRectF) -> QRectF:
-    left, top, width, height = box
+def placed(box: QRectF, page: QRectF) -> QRectF:
+    """From shares of a page to the view's own units."""
     across, down = page.width(), page.height()
-    return QRectF(page.x() + left * across, page.y() + top * down, width * across, height * down)
+    return QRectF(
+        page.x() + box.x() * across, page.y() + box.y() * down, box.width() * across, box.height() * down
+    )

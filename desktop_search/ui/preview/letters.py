@@ -1,0 +1,103 @@
+"""A page's text with the place of every letter, and how a caret moves through it."""
+
+import re
+from bisect import bisect_right
+from typing import NamedTuple
+
+from PySide6.QtCore import QPointF, QRectF
+
+from desktop_search.engine.pictures import Box
+
+_LINE = re.compile(r"\S(?:[^\r\n]*\S)?")
+_WORD = re.compile(r"\w+")
+
+
+class PageLetters:
+    """Places are in shares of the page. An index is a place between two letters."""
+
+    def __init__(self, text: str, boxes: list[Box]) -> None:
+        self.text, self._boxes = text, boxes
+        self.lines = [range(*line.span()) for line in _LINE.finditer(text)]
+        self._line_boxes = [self._bounds(line) for line in self.lines]
+
+    def copy(self, start: int, end: int | None) -> str:
+        text = self.text[start:end].replace("\r", "")
+        return text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")  # joins the pairs
+
+    def index_at(self, point: QPointF) -> int:
+        line = self.lines[
+            min(range(len(self.lines)), key=lambda each: _distance(self._line_boxes[each], point))
+        ]
+        index = min(line, key=lambda each: _distance(self._box(each), point))
+        # Lines run in any direction, since a page may be turned or its script may run from the right.
+        along = self._box(line[-1]).center() - self._box(line[0]).center() if len(line) > 1 else QPointF(1, 0)
+        return index + (QPointF.dotProduct(point - self._box(index).center(), along) > 0)
+
+    def word_at(self, index: int) -> tuple[int, int]:
+        return next(
+            (word.span() for word in _WORD.finditer(self.text) if word.end() >= index), (index, index)
+        )
+
+    def line_of(self, index: int) -> range:
+        return self.lines[self._line_number(index)]
+
+    def step(self, index: int, way: int, by_word: bool) -> int | None:
+        """A letter or a word on, or back. None past the page's edge. Likewise `step_line`."""
+        if by_word:
+            stops = [word.end() if way > 0 else word.start() for word in _WORD.finditer(self.text)]
+        else:
+            number = self._line_number(index)
+            near = self.lines[max(0, number - 1) : number + 2]
+            stops = [stop for line in near for stop in range(line.start, line.stop + 1)]
+        return next((stop for stop in stops[::way] if (stop - index) * way > 0), None)
+
+    def step_line(self, index: int, way: int) -> int | None:
+        number = self._line_number(index)
+        if not 0 <= number + way < len(self.lines):
+            return None
+        line = self.lines[number + way]
+        return min(line.start + index - self.lines[number].start, line.stop)
+
+    def caret_box(self, index: int) -> QRectF:
+        number = self._line_number(index)
+        line, bounds = self.lines[number], self._line_boxes[number]
+        letter = self._box(max(line.start, min(index, line.stop - 1)))
+        if letter.isEmpty() and index > line.start:  # a space that PDFium added
+            return self.caret_box(index - 1).translated(self._box(index - 1).width(), 0)
+        return QRectF(
+            letter.left() if index < line.stop else letter.right(), bounds.top(), 0, bounds.height()
+        )
+
+    def boxes_between(self, start: int, end: int) -> list[QRectF]:
+        """One for each line."""
+        parts = (range(max(start, line.start), min(end, line.stop)) for line in self.lines)
+        return [
+            box if part == line else self._bounds(part)
+            for part, line, box in zip(parts, self.lines, self._line_boxes, strict=True)
+            if part
+        ]
+
+    def _line_number(self, index: int) -> int:
+        return max(0, bisect_right(self.lines, index, key=lambda line: line.start) - 1)
+
+    def _box(self, index: int) -> QRectF:
+        return QRectF(*self._boxes[index])
+
+    def _bounds(self, letters: range) -> QRectF:
+        if not (boxes := [box for box in self._boxes[letters.start : letters.stop] if box[2] and box[3]]):
+            return self._box(letters.start)
+        corner = QPointF(min(box[0] for box in boxes), min(box[1] for box in boxes))
+        return QRectF(corner, QPointF(max(x + w for x, _, w, _ in boxes), max(y + h for _, y, _, h in boxes)))
+
+
+class Caret(NamedTuple):
+    """A place in a document's pages. It keeps its page's letters, which outlast the page's picture."""
+
+    page: int
+    offset: int
+    letters: PageLetters
+
+
+def _distance(box: QRectF, point: QPointF) -> float:
+    across = max(box.left() - point.x(), point.x() - box.right(), 0)
+    return across + 4 * max(box.top() - point.y(), point.y() - box.bottom(), 0)  # a line's own margin wins
