@@ -73,6 +73,16 @@ def test_office_elements_in_any_nesting(name, part, data):
     assert [each.problem for each in found] == [None]
 
 
+@quick
+@given(data=st.data())
+def test_the_markup_of_a_sheet(data):
+    parts, name = parts_of(sample("ledger.xlsx")), "xl/worksheets/sheet1.xml"
+    pieces = re.findall(rb"<[^<>]*>|[^<>]+", parts[name])
+    found = documents("a.xlsx", zip_of(parts | {name: data.draw(joined(*pieces, b"<", b"-1", b"<![CDATA["))}))
+    assert_handled(found)
+    assert "Consumption" in found[0].text
+
+
 @settings(quick, max_examples=300)
 @given(
     joined(

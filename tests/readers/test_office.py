@@ -1,3 +1,4 @@
+import re
 import struct
 from datetime import UTC, datetime
 
@@ -17,7 +18,7 @@ from tests.readers.making import (
 )
 
 LETTER_WORDS = "Servicing The warranty is urgent today. гарантия chaudière 保証書 manual gasket valve"
-AROUND_THE_BODY = "masthead colophon smallprint remark callout"
+AROUND_THE_BODY = "masthead colophon smallprint remark callout https://example.org/unseen"
 
 
 def docx_of(body, **related):
@@ -70,7 +71,7 @@ def test_each_slide_is_a_page_with_its_notes_and_comments(extension):
     first, _, last = document.text.split("\f")
     assert (document.unit, document.headings) == (Unit.SLIDE, ["Servicing"])
     assert {"warranty", "remark", "colophon"} <= set(first.split())
-    assert last.split() == ["gasket", "callout", "whisper"]
+    assert last.split() == ["gasket", "callout", "whisper", "https://spares.example/valves"]
     assert "Click" not in document.text
 
 
@@ -159,10 +160,48 @@ def test_doc_fields_show_their_results_and_an_open_one_hides_nothing():
         (rb"a{\*\unknown b}{\field{\*\fldinst c}{\fldrslt d}}{\deleted e}", "ad"),
         (rb"{\upr{?}{\*\ud{\u1103?}}}", "я"),
         (rb"a{\pict\bin3 }}}}b", "ab"),
+        (rb"{\b0\*\cs7 shown}", "shown"),
     ],
 )
 def test_rtf_escapes(markup, text):
     assert text_of("a.rtf", b"{\\rtf1" + b" " * markup[:1].isalpha() + markup + b"}") == text + "\n"
+
+
+def test_word_95_may_be_in_unicode():
+    assert text_of("a.doc", word_6_of("Dear 東京\r".encode("utf-16-le"), flags=0x1000)) == "Dear 東京\n"
+
+
+def test_a_phonetic_guide_follows_the_text_and_splits_no_word():
+    code = r"EQ \* jc2 \o\ad(\s\up 10(guide),base)"
+    ruby = "<w:ruby><w:rt><w:r><w:t>guide</w:t></w:r></w:rt><w:r><w:t>base</w:t></w:r></w:ruby>"
+    escaped = code.replace("\\", "\\\\")
+    odf = "<text:ruby><text:ruby-base>base</text:ruby-base><text:ruby-text>guide</text:ruby-text></text:ruby>"
+    for content in (
+        word_6_of(f"data\x13{code}\x15s\r".encode()),
+        docx_of(f"<w:p><w:t>data</w:t>{ruby}<w:t>s</w:t></w:p>"),
+        rf"{{\rtf1 data{{\field{{\*\fldinst {escaped}}}}}s}}".encode(),
+        zip_of({"mimetype": "", "content.xml": f"<text:p>data{odf}s</text:p>"}),
+        b"<html>data<ruby>base<rt>guide</rt></ruby>s",
+    ):
+        assert text_of("a", content) == "databases\nguide\n"
+
+
+def test_the_target_of_a_docx_field_follows_the_text():
+    code = '<w:instrText>HYPERLINK </w:instrText><w:instrText>"https://a.example"</w:instrText>'
+    body = (
+        f"<w:p><w:t>see </w:t><w:fldChar/>{code}<w:fldChar/><w:t>the</w:t><w:fldChar/><w:t> shop</w:t></w:p>"
+    )
+    assert text_of("a.docx", docx_of(body)) == "see the shop\nhttps://a.example\n"
+
+
+def test_a_ppt_that_lists_a_missing_page_keeps_the_others():
+    streams = streams_of(sample("slides.ppt"))
+    main = streams["PowerPoint Document"]
+    references = [found.end() for found in re.finditer(b"\0\0\xf3\x03\x14\0\0\0", main)]
+    first_slide, last_notes = references[1], references[-1]
+    for offset, problems in ((first_slide, {None: "damaged"}), (last_notes, {})):
+        content = write_compound(streams | {"PowerPoint Document": main[:offset] + b"c" + main[offset + 1 :]})
+        assert ("gasket" in text_of("a.ppt", content), problems_of("a.ppt", content)) == (True, problems)
 
 
 def locked_files():

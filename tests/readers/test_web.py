@@ -16,10 +16,35 @@ from tests.readers.making import documents, epub_of, problems_of, text_of
         ("<script>a</script><style>b</style><!-- c -->caf&eacute;", "café"),
         ("<img alt=valve src='data:,AAAA'><input value=typed><input type=hidden value=token>", "valve typed"),
         ("boiler<sup>2</sup> 1<sup>st</sup>", "boiler 2 1st"),
+        ("out<iframe srcdoc='<p>in &amp;amp; <b>o</b>n'>fallback</iframe>side", "out\nin & on\nside"),
+        ("<?xml version='1.0'?><p><![CDATA[a < b]]></p><script>//<![CDATA[\nc]]></script>", "a < b"),
     ],
 )
 def test_html_reads_as_it_is_shown(markup, text):
     assert text_of("a.html", markup.encode()) == text
+
+
+def test_link_targets_follow_the_text_once_each():
+    markup = (
+        "see <a href='https://a.example/b?c'>the</a> shop<p><a href='https://a.example/b?c'>again</a>"
+        "<p><a href='https://shown.example/'>https://shown.example</a><a href='mailto:d@e.example'></a>"
+        f"<a href='https://long.example/f?{'g' * 200}'></a><a href='#h'></a><a href='javascript:i()'></a>"
+    )
+    shown = "see the shop\nagain\nhttps://shown.example\n"
+    targets = "https://a.example/b?c\nd@e.example\nhttps://long.example/f\n"
+    assert text_of("a.html", markup.encode()) == shown + targets
+
+
+def test_a_bookmark_has_its_address_and_tags_on_its_line():
+    markup = (
+        "<!DOCTYPE NETSCAPE-Bookmark-file-1><DL><DT><A HREF='https://knots.example' ICON='data:,A' "
+        "TAGS='boat,sea'>Ropes</A><DT><A HREF='place:sort=8'>Recent</A></DL>"
+    )
+    assert text_of("a.html", markup.encode()) == "Ropes https://knots.example boat sea\nRecent"
+
+
+def test_a_book_keeps_its_cdata():
+    assert text_of("a.epub", epub_of("if <![CDATA[a > b & c]]> then")) == "if a > b & c then"
 
 
 def test_html_structure():

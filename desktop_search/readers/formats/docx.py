@@ -23,16 +23,18 @@ _HEADING_STYLE = re.compile(
 def read(source: Source) -> Iterator[Document | Member]:
     prose = Prose()
     if source.rewound().read(2) != b"PK":  # Saved as "Word XML", with all parts in one file.
-        parse_xml(source.rewound(), RunReader(prose), source.on_progress)
-        yield prose.fill(Document(kind=Kind.DOCUMENT), prose.take_text())
+        reader = RunReader(prose)
+        parse_xml(source.rewound(), reader, source.on_progress)
+        yield prose.fill(Document(kind=Kind.DOCUMENT), reader.page_text())
         return
     package = OfficePackage(source)
     body = package.main_part()
     styles = b"".join(map(package.load, package.related(body, "styles")))
-    package.read_text(body, RunReader(prose, {style.decode() for style in _HEADING_STYLE.findall(styles)}))
+    reader = RunReader(prose, {style.decode() for style in _HEADING_STYLE.findall(styles)})
+    package.read_text(body, reader)
     for part in package.related(body, "aFChunk"):
         prose.add_line(_imported_text(part, package))
-    yield prose.fill(package.new_document(Kind.DOCUMENT), prose.take_text())
+    yield prose.fill(package.new_document(Kind.DOCUMENT), reader.page_text())
     yield from package.embedded_objects()
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from desktop_search.readers.cdata import without_cdata
 from desktop_search.readers.decoding import decode
 from desktop_search.readers.formats.html import read_markup
 from desktop_search.readers.package import Package
@@ -33,7 +34,7 @@ def read(source: Source) -> Iterator[Document]:
     for part in parts:
         source.on_progress()
         if part in package:
-            chapters.append(read_markup(decode(package.load(part))))
+            chapters.append(read_markup(without_cdata(decode(package.load(part))), with_links=True))
     stated = {element.name: element.text for element in reversed(elements)}
     yield Document(
         "\n".join(chapter.text for chapter in chapters),

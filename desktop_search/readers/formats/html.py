@@ -5,13 +5,15 @@ from collections.abc import Iterator
 
 from selectolax.lexbor import LexborHTMLParser
 
+from desktop_search.readers.cdata import without_cdata
 from desktop_search.readers.decoding import decode
 from desktop_search.readers.kinds import extension_of
+from desktop_search.readers.links import searchable_target, with_asides
 from desktop_search.readers.properties import parse_iso_date, split_keywords
 from desktop_search.readers.source import Source
 from desktop_search.records.document import Document, Kind
 
-_UNSEEN = "script, style, template, title, iframe, noembed, rt, rp, annotation, metadata"
+_UNSEEN = "script, style, template, title, iframe, noembed, rp, annotation, metadata"
 # Elements not named here are inline, so that <b>F</b>oo stays one word.
 _BLOCKS = (
     "address, article, aside, blockquote, br, caption, center, dd, details, div, dl, dt, fieldset, "
@@ -25,16 +27,21 @@ _EMPHASIS = ":is(b, strong, em, i, mark):not(:is(b, strong, em, i, mark) *)"
 # Marks the line ends that are shown, while those of the source collapse with the other white space.
 _LINE_END = "\ufdd0"
 _EMPTY_XML_ELEMENT = re.compile(r"<(?:script|style|title|textarea|iframe)\b[^<>]*/>")
+_XML_DECLARATION = re.compile(r"\s*<\?xml\s")
+_BOOKMARKS = re.compile(r"\s*<!DOCTYPE NETSCAPE-Bookmark-file", re.IGNORECASE)
+_MAX_FRAME_DEPTH = 4
 
 
 def read(source: Source) -> Iterator[Document]:
-    document = read_markup(decode(source.load()))
-    if extension_of(source.name) == "svg":
+    markup, extension = decode(source.load()), extension_of(source.name)
+    is_xml = extension in ("xhtml", "xht") or _XML_DECLARATION.match(markup)
+    document = read_markup(without_cdata(markup) if is_xml else markup, with_links=True)
+    if extension == "svg":
         document.kind = Kind.IMAGE
     yield document
 
 
-def read_markup(markup: str) -> Document:
+def read_markup(markup: str, with_links: bool = False, frame_depth: int = 0) -> Document:
     # An HTML parser takes XHTML's <title/> for a start tag, and the rest of the page for its content.
     page = LexborHTMLParser(_EMPTY_XML_ELEMENT.sub("", markup))
     document = Document(kind=Kind.WEB)
@@ -47,8 +54,23 @@ def read_markup(markup: str) -> Document:
     if date := page.css_first("meta[name=date i], meta[property='article:published_time']"):
         document.date = parse_iso_date(date.attrs.get("content") or "")
 
+    if frame_depth < _MAX_FRAME_DEPTH:
+        for node in page.css("iframe[srcdoc]"):
+            framed = read_markup(node.attrs.get("srcdoc") or "", with_links, frame_depth + 1)
+            node.insert_before(f"\n{framed.text}\n".replace("\n", _LINE_END))
     for node in reversed(page.css(_UNSEEN)):
         node.decompose()
+    asides = []
+    for node in reversed(page.css("rt")):  # A phonetic guide would split the word that it is for.
+        asides.append(_shown(node.text()))
+        node.decompose()
+    asides.reverse()
+    if _BOOKMARKS.match(markup):
+        _spell_out_bookmarks(page)
+    elif with_links:
+        asides += (
+            searchable_target(node.attrs.get("href") or "") for node in page.css("a[href], area[href]")
+        )
     for node in page.css(_VALUES):
         shown = node.attrs.get("alt" if node.tag == "img" else "value")
         node.insert_after(f" {shown or ''} ")
@@ -64,8 +86,15 @@ def read_markup(markup: str) -> Document:
     document.emphasis = [_shown(node.text()) for node in page.css(_EMPHASIS)]
     for node in reversed(page.css("pre")):
         node.replace_with(node.text().replace("\n", _LINE_END))
-    document.text = _shown(page.root.text()) if page.root else ""
+    document.text = with_asides(_shown(page.root.text()) if page.root else "", asides)
     return document
+
+
+def _spell_out_bookmarks(page: LexborHTMLParser) -> None:
+    """A browser's export is a list of addresses, so each stays on the line of its title, with its tags."""
+    for node in page.css("a[href]"):
+        target, tags = searchable_target(node.attrs.get("href") or ""), node.attrs.get("tags") or ""
+        node.insert_after(f" {'' if target == node.text() else target} {tags.replace(',', ' ')}")
 
 
 def _shown(text: str) -> str:

@@ -31,4 +31,4 @@ def _slide_text(slide: str, package: OfficePackage, prose: Prose) -> str:
     for layout in package.related(slide, "slideLayout"):
         for part in (layout, *package.related(layout, "slideMaster")):
             package.read_text(part, reader)
-    return prose.take_text()
+    return reader.page_text()

@@ -11,6 +11,8 @@ from datetime import datetime
 from types import MappingProxyType
 
 from desktop_search.readers.decoding import codec_for_code_page, decode
+from desktop_search.readers.links import with_asides
+from desktop_search.readers.office.fields import field_text
 from desktop_search.readers.problems import ReadError
 from desktop_search.readers.properties import split_keywords, timestamp_of
 from desktop_search.readers.prose import Prose
@@ -35,11 +37,11 @@ _ASIDES = frozenset(
 _CAPTURED = frozenset({"author", "keywords", "objdata", "title"})
 _UNSEEN = frozenset(
     {"colortbl", "filetbl", "fonttbl", "info", "listtable", "revtbl", "stylesheet"}
-    | {"fldinst", "pict", "pntxta", "pntxtb", "sp", "tc", "xe"}
+    | {"pict", "pntxta", "pntxtb", "sp", "tc", "xe"}
     | {"nonesttables", "nonshppict", "shprslt"}  # Second copies for older readers.
 )
 # A group marked \* is skipped, unless it is one of the above or leads to one of them.
-_ENTERED = _ASIDES | _CAPTURED | {"do", "moMath", "mmath", "moMathPara", "shpinst", "ud"}
+_ENTERED = _ASIDES | _CAPTURED | {"do", "fldinst", "moMath", "mmath", "moMathPara", "shpinst", "ud"}
 _CHARACTERS = MappingProxyType(
     {
         "bullet": "•",
@@ -98,6 +100,7 @@ class RtfParser:
         """The hex digits of each embedded object."""
         self._body, self._asides = Prose(), Prose()
         self._properties = {"title": Prose(), "author": Prose(), "keywords": Prose()}
+        self._from_fields: list[str] = []
         self._created: dict[str, int] = {}
         self._group = _Group(self._body)
         self._outer: list[_Group] = []
@@ -108,7 +111,7 @@ class RtfParser:
         self._style = 0
         self._undecoded = bytearray()  # The two bytes of one character can be in different tokens.
         self._to_skip = 0
-        self._is_optional = False
+        self._is_optional = self._is_group_new = False
         self._parse(data)
         self.is_cut_short = bool(self._outer)
 
@@ -120,7 +123,8 @@ class RtfParser:
             document.date = timestamp_of(
                 datetime(self._created["yr"], self._created["mo"], self._created["dy"])
             )
-        return self._body.fill(document, self._body.take_text() + self._asides.take_text())
+        text = self._body.take_text() + self._asides.take_text()
+        return self._body.fill(document, with_asides(text, self._from_fields))
 
     def _parse(self, data: bytes) -> None:
         position = max(0, data.find(b"{"))
@@ -145,23 +149,33 @@ class RtfParser:
         self._flush()
 
     def _brace(self, brace: bytes) -> None:
-        self._to_skip, self._is_optional = 0, False
+        self._to_skip, self._is_optional, self._is_group_new = 0, False, brace == b"{"
         if brace == b"{":
             if len(self._outer) == _MAX_DEPTH:
                 raise ReadError(Code.NESTING_LIMIT, _MAX_DEPTH)
             self._outer.append(self._group)
             self._group = copy(self._group)
         elif self._outer:
-            self._group = self._outer.pop()
+            ended, self._group = self._group, self._outer.pop()
+            if ended.destination == "fldinst" and ended.prose and ended.prose is not self._group.prose:
+                self._end_field_code(ended.prose.take_text())
+
+    def _end_field_code(self, code: str) -> None:
+        if self._group.prose and not self._group.is_deleted:
+            self._add_text(field_text(code, self._from_fields.append))
 
     def _control(self, word: str, number: int | None) -> None:
         group = self._group
-        is_optional, self._is_optional = self._is_optional, word == "*"
+        # Further on in a group, some programs use the mark for one control word alone.
+        is_optional, self._is_optional = self._is_optional, word == "*" and self._is_group_new
+        self._is_group_new = False
         if word in _UNSEEN or (is_optional and word not in _ENTERED):
             group.prose, group.destination = None, word
         elif word in _ASIDES and group.prose:
             self._asides.end_line()
-            group.prose, group.is_heading = self._asides, False
+            group.prose, group.destination, group.is_heading = self._asides, word, False
+        elif word == "fldinst" and group.prose:
+            group.prose, group.destination = Prose(), word
         elif word in _CAPTURED:
             group.prose, group.destination = self._properties.get(word), word
             if group.prose:

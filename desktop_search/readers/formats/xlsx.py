@@ -1,35 +1,42 @@
-"""Excel workbooks since 2007."""
+"""Excel workbooks since 2007: xlsx, and xlsb, whose cells are binary."""
 
 from collections.abc import Iterator
 
-from desktop_search.readers.limits import check_loadable
+from desktop_search.readers.excel.binary_workbook import BinaryWorkbook
+from desktop_search.readers.excel.built_in_password import unlocked
+from desktop_search.readers.excel.xml_workbook import XmlWorkbook
+from desktop_search.readers.office.compound_writer import SIGNATURE
 from desktop_search.readers.office.ooxml import OfficePackage
 from desktop_search.readers.office.runs import RunReader
-from desktop_search.readers.office.sheets import Sheet, fill_sheets
 from desktop_search.readers.prose import Prose
+from desktop_search.readers.sheets import Sheet, fill_sheets
 from desktop_search.readers.source import Member, Source
 from desktop_search.records.document import Document, Kind
 
 
 def read(source: Source) -> Iterator[Document | Member]:
-    package = OfficePackage(source)
-    # The library unpacks the sheets itself, so they are charged before it starts.
-    unpacked = sum(package.size_of(part) for part in package if "/media/" not in part)
-    check_loadable(unpacked)
-    source.allowance.spend_bytes(unpacked)
+    is_encrypted = source.rewound().read(len(SIGNATURE)) == SIGNATURE
+    package = OfficePackage(unlocked(source) if is_encrypted else source)
     sheets = list(_sheets(package))
-    yield fill_sheets(package.new_document(Kind.SPREADSHEET), source.load(), "xlsx", sheets)
+    yield fill_sheets(package.new_document(Kind.SPREADSHEET), sheets)
     yield from package.embedded_objects()
 
 
 def _sheets(package: OfficePackage) -> Iterator[Sheet]:
-    workbook = package.main_part()
-    if not workbook.endswith(".xml"):
-        return  # In an .xlsb file the list of sheets is binary, and they are left as one.
-    links = package.relationships(workbook)
-    for element in package.elements(workbook):
-        if element.name == "sheet":
-            prose = Prose()
-            if link := links.get(element.get("id")):
-                package.read_related_text(link.part, RunReader(prose))
-            yield Sheet(element.get("name"), prose.take_text().splitlines())
+    main = package.main_part()
+    workbook = BinaryWorkbook(package, main) if main.endswith(".bin") else XmlWorkbook(package, main)
+    for role, read_part in (("styles", workbook.read_styles), ("sharedStrings", workbook.read_strings)):
+        for part in package.related(main, role):
+            with package.surviving_damage():
+                read_part(part)
+    links = package.relationships(main)
+    for name, link_id in workbook.listed_sheets:
+        sheet, reader = Sheet(name, package.source.allowance), RunReader(Prose())
+        if link := links.get(link_id):
+            with package.surviving_damage():
+                workbook.read_sheet(link.part, sheet)
+            package.read_related_text(link.part, reader)
+        elif link_id:  # A module of macros is listed without one.
+            package.note_damage()
+        sheet.asides += (*reader.page_text().splitlines(), *workbook.styles.take_full_dates())
+        yield sheet

@@ -11,7 +11,9 @@ def format_of_compound(source: Source) -> str:
 
     with olefile.OleFileIO(source.rewound()) as compound:
         names = {entry.name.lower() for entry in compound.root.kids}
-    if "encryptedpackage" in names or "\tdrmcontent" in names:
+    if "encryptedpackage" in names:
+        return "xlsx"  # Only a workbook may open without a password, and its reader finds that out.
+    if "\tdrmcontent" in names:
         raise ReadError(Code.NEEDS_PASSWORD)
     if "worddocument" in names:
         return "doc"

@@ -6,13 +6,15 @@ Documents, slides, drawings, comments and formulas all keep text in `t` elements
 
 from collections.abc import Container
 
+from desktop_search.readers.links import searchable_target, with_asides
+from desktop_search.readers.office.fields import field_text
 from desktop_search.readers.package import Element
 from desktop_search.readers.prose import Prose
 
 _TEXT = frozenset({"t", "text", "v"})
 _LINES = frozenset({"comment", "p", "pt", "text", "v"})
-# Second copies, phonetic guides, tab stops, and text or formatting that was revised away.
-_UNSEEN = frozenset({"Fallback", "moveFrom", "pPrChange", "rPh", "rPrChange", "rt", "tabLst", "tabs"})
+# Second copies, Excel's hidden phonetic guides, tab stops, and text or formatting that was revised away.
+_UNSEEN = frozenset({"Fallback", "moveFrom", "pPrChange", "rPh", "rPrChange", "tabLst", "tabs"})
 _CHARACTERS = (
     ("br", "\n"),
     ("cr", "\n"),
@@ -22,6 +24,10 @@ _CHARACTERS = (
     ("ptab", "\t"),
     ("tab", "\t"),
 )
+_RARE = frozenset(
+    {"pStyle", "rStyle", "ph", "fld", "textpath", "ddList", "result", "listEntry"}
+    | {"fldChar", "fldSimple", "hlink", "instrText", "rt"}
+)
 _OFF = ("0", "false", "off")
 
 
@@ -30,19 +36,28 @@ class RunReader:
 
     def __init__(self, prose: Prose, heading_styles: Container[str] = ()) -> None:
         self.prose = prose
+        self.asides: list[str] = []
+        """Link targets and phonetic guides, which would split a sentence."""
         self.skips_placeholders = False
         """For a slide's layout and master, whose placeholders only hold prompts."""
         self._heading_styles = heading_styles
         self._characters = dict(_CHARACTERS)
         self.reset()
 
+    def page_text(self) -> str:
+        """All that was read, with the asides last. A reader serves one page, slide or sheet."""
+        return with_asides(self.prose.take_text(), self.asides)
+
     def reset(self) -> None:
-        """Forget the open elements, after a part that ended in the middle of them."""
+        """Forget the open elements, since a part may end in the middle of them."""
         self.prose.end_line()
         self._unseen_depth = 0
         self._in_text = self._stressed = self._in_heading = False
         self._placeholder: str | None = None
         self._choices_before_selected = 0
+        self._field_code: list[str] = []
+        self._guide: list[str] = []
+        self._diverted_to: list[str] | None = None
 
     def start(self, name: str, attributes: dict[str, str]) -> None:
         name = name[name.find(":") + 1 :]
@@ -65,7 +80,7 @@ class RunReader:
             name in ("docPr", "cNvPr") and "descr" in attributes and not self.skips_placeholders
         ):  # A picture's description.
             self.prose.add(f" {attributes['descr']} ")
-        elif name in ("pStyle", "rStyle", "ph", "fld", "textpath", "ddList", "result", "listEntry"):
+        elif name in _RARE:
             self._start_rare(Element(name, attributes))
 
     def end(self, name: str) -> None:
@@ -77,6 +92,10 @@ class RunReader:
         if name in _LINES:
             self.prose.end_line(self._in_heading)
             self._in_heading = self._stressed = False
+        elif name in ("instrText", "rt"):
+            self._diverted_to = None
+            self.asides.append("".join(self._guide))
+            self._guide.clear()
         elif name == "tc":
             self.prose.end_cell()
         elif name == "tr":
@@ -86,7 +105,10 @@ class RunReader:
 
     def text(self, text: str) -> None:
         if self._in_text and not self._unseen_depth:
-            self.prose.add(text, self._stressed)
+            if self._diverted_to is None:
+                self.prose.add(text, self._stressed)
+            else:
+                self._diverted_to.append(text)
 
     def _start_rare(self, element: Element) -> None:
         value = element.get("val")
@@ -99,6 +121,16 @@ class RunReader:
                 self._placeholder = element.get("type") or "body"
             case "fld" if element.get("type") == "slidenum":
                 self._unseen_depth = 1
+            case "instrText":
+                self._in_text, self._diverted_to = True, self._field_code
+            case "rt":  # A phonetic guide, which stands before the word that it is for.
+                self._diverted_to = self._guide
+            case "fldChar" | "fldSimple":
+                if shown := field_text("".join(self._field_code) + element.get("instr"), self.asides.append):
+                    self.prose.add(shown)
+                self._field_code.clear()
+            case "hlink":  # In Word 2003's XML.
+                self.asides.append(searchable_target(element.get("dest")))
             case "textpath":  # WordArt
                 self.prose.add_line(element.get("string"))
             case "ddList" | "result":  # A drop-down form field lists its choices after the selected number.

@@ -1,0 +1,1 @@
+"""The cells of Excel's three file formats, as Excel displays them."""
