@@ -38,8 +38,6 @@ KEY_GAP_MS = (60, 260)
 HEARTBEAT_MS = 5
 SETTLING_SECONDS = 15
 FRAME_MS = 16
-THUMBNAILS_AWAITED = 2000
-"""Several times what the cache holds."""
 
 
 def measure(
@@ -169,16 +167,7 @@ def _scroll_photos(home: Path, count: int) -> Figures:
     _run_until(lambda: not services.monitor.progress.is_busy)
     probe = _Probe(application)
     services.thumbnails.added.connect(lambda: made.append(services.thumbnails.bytes_held))
-
-    def note(stage: str) -> None:
-        figures[f"{stage}_longest_stall_ms"], figures[f"{stage}_longest_work_ms"] = (
-            probe.longest_stall,
-            probe.longest_work,
-        )
-        figures[f"{stage}_rss_mb"] = psutil.Process().memory_info().rss / 1e6
-        probe.longest_stall = probe.longest_work = 0
-
-    note("start")
+    figures["start_rss_mb"] = psutil.Process().memory_info().rss / 1e6
     for form in ("list", "grid"):
         page.box.write("")
         _run_until(lambda: page.session.is_current)
@@ -188,14 +177,13 @@ def _scroll_photos(home: Path, count: int) -> Figures:
         while len(hits.rows) < count or bar.value() < bar.maximum():  # a screenful in each frame
             bar.setValue(bar.value() + bar.pageStep())
             _run_for(FRAME_MS)
-        note(form)
-    for stage, wanted in (("lingering", THUMBNAILS_AWAITED // 2), ("lingering_on", THUMBNAILS_AWAITED)):
-        while len(made) < wanted and bar.value():  # back up, as fast as the thumbnails come
-            bar.setValue(bar.value() - bar.pageStep())
-            _run_for(150)
-            _run_until(lambda: all(lane.is_idle for lane in services.lanes))
-        note(stage)
-    figures |= {"thumbnails_made": len(made), "thumbnails_most_mb": max(made) / 1e6}
+        figures |= {
+            f"{form}_longest_stall_ms": probe.longest_stall,
+            f"{form}_longest_work_ms": probe.longest_work,
+            f"{form}_rss_mb": psutil.Process().memory_info().rss / 1e6,
+        }
+        probe.longest_stall = probe.longest_work = 0
+    figures |= {"thumbnails_made": len(made), "thumbnails_most_mb": max(made, default=0) / 1e6}
     application.stop()
     services.finish()
     return figures

@@ -55,6 +55,7 @@ class Thumbnails(QObject):
         self._cache: OrderedDict[_Subject, Thumbnail | None] = OrderedDict()
         """The longest unseen first. None for a file that cannot be drawn: its preview says why."""
         self._wanted: list[_Subject] = []
+        self._count_in_view = 0
         self._drawing: _Subject | None = None
 
     def of(self, hit: Hit, ratio: float) -> Thumbnail | None:
@@ -65,6 +66,7 @@ class Thumbnails(QObject):
         subjects = [_Subject.of(hit, ratio) for hit in hits if hit.kind is Kind.IMAGE]
         for subject in filter(self._cache.__contains__, subjects):
             self._cache.move_to_end(subject)
+        self._count_in_view = len(subjects)
         self._wanted = [each for each in subjects if each not in self._cache and each != self._drawing]
         self._draw_next()
 
@@ -116,7 +118,8 @@ class Thumbnails(QObject):
         assert self._drawing
         self._cache[self._drawing], self._drawing = thumbnail, None
         self.bytes_held += _bytes_of(thumbnail)
-        while self.bytes_held > _MOST_BYTES:
+        # On a huge screen, dropping what is in view would have it drawn again without end.
+        while self.bytes_held > _MOST_BYTES and len(self._cache) > self._count_in_view:
             self._drop(next(iter(self._cache)))
         self.added.emit()
         self._draw_next()

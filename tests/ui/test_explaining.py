@@ -153,7 +153,7 @@ def test_the_window_fits_a_small_screen_and_every_tab_stop_shows_its_focus(start
     assert user.window.width() < 960 and user.window.height() < 570
     user.search("heron ")
     user.wait(lambda: user.chips and user.counter)
-    for key in ("Ctrl+L", "Ctrl+Shift+O", "Ctrl+,"):
+    for key in ("Ctrl+L", "Ctrl+Shift+O", "Ctrl+,", "Ctrl+Shift+Y"):
         user.press(key)
         user.settle()
         stops = []

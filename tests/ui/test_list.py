@@ -1,6 +1,7 @@
 """Selecting several hits, and the ways in which the list shows them."""
 
 import io
+import os
 import threading
 
 import psutil
@@ -90,8 +91,10 @@ def test_pictures_have_thumbnails_and_a_grid_and_leave_with_their_files(start, f
         return hits.viewport().grab().toImage().pixelColor(cell.x() + across, cell.y() + 36).getRgb()[:3]
 
     def is_drawing():
-        children = psutil.Process().children()
-        return any("pictures_worker" in " ".join(child.cmdline()) for child in children if child.is_running())
+        processes = [process.info for process in psutil.process_iter(["ppid", "cmdline"])]
+        return any(
+            "pictures_worker" in str(each["cmdline"]) for each in processes if each["ppid"] == os.getpid()
+        )
 
     monkeypatch.setattr("desktop_search.ui.thumbnails._IDLE_SECONDS", 0.2)
     user = start({f"{number:02} gull.png": picture_of((200, 10 * number, 0)) for number in range(11)})
@@ -120,14 +123,15 @@ def test_pictures_have_thumbnails_and_a_grid_and_leave_with_their_files(start, f
     user.services.pictures.close()
     user.wait(lambda: not is_drawing())
 
-    monkeypatch.setattr("desktop_search.ui.thumbnails._MOST_BYTES", most := thumbnails.bytes_held // 2)
+    user.window.resize(800, 400)
     user.window.hide()
     assert thumbnails.bytes_held == 0
-    added = []
-    thumbnails.added.connect(lambda: added.append(thumbnails.bytes_held))
+    monkeypatch.setattr("desktop_search.ui.thumbnails._MOST_BYTES", 0)
     user.summon()
-    user.wait(lambda: len(added) >= 8)
-    assert 0 < max(added) <= most
+    user.wait(lambda: thumbnails.of(hits.rows[0].item, ratio))
+    user.press("PgDown", "PgDown", "PgDown")
+    user.wait(lambda: thumbnails.of(hits.rows[-1].item, ratio))
+    assert not thumbnails.of(hits.rows[0].item, ratio), "a full cache keeps only what is in view"
 
 
 def test_enter_during_a_scan_opens_the_selected_row_though_better_hits_came(

@@ -4,7 +4,6 @@ from PySide6.QtCore import (
     QEvent,
     QItemSelectionModel,
     Qt,
-    QTimer,
     Signal,
 )
 from PySide6.QtGui import (
@@ -14,16 +13,15 @@ from PySide6.QtGui import (
     QKeyEvent,
     QKeySequence,
     QMouseEvent,
-    QPainter,
     QResizeEvent,
 )
-from PySide6.QtWidgets import QAbstractItemDelegate, QHeaderView, QStyleOptionViewItem, QTableView
+from PySide6.QtWidgets import QHeaderView, QTableView
 
-from desktop_search.records.document import Kind
 from desktop_search.records.results import Hit
+from desktop_search.ui.finding.hit_delegate import HitDelegate
 from desktop_search.ui.finding.hit_model import HitModel, Index
-from desktop_search.ui.finding.row_painter import INSET, TILE_WIDTH, Form, RowPainter
-from desktop_search.ui.finding.rows import PastSearch, Row
+from desktop_search.ui.finding.row_painter import TILE_WIDTH, Form, RowPainter
+from desktop_search.ui.finding.rows import PastSearch, Row, spoken
 from desktop_search.ui.finding.selection import Selection
 from desktop_search.ui.look.theme import Theme
 from desktop_search.ui.thumbnails import Thumbnails
@@ -32,37 +30,6 @@ Modifier = Qt.KeyboardModifier
 _SELECTING = Modifier.ShiftModifier | Modifier.ControlModifier
 _SIDEWAYS: dict[int, int] = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}
 _LINES_IN_RESERVE = 4
-_GLANCE_MS = 60
-"""How often the thumbnails of the rows in view are asked for, while those keep changing."""
-
-
-class _Delegate(QAbstractItemDelegate):
-    def __init__(self, view: "HitList", model: HitModel, thumbnails: Thumbnails | None) -> None:
-        super().__init__(view)
-        self._view, self._model, self._thumbnails = view, model, thumbnails
-
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        view, model, box = self._view, self._model, option.rect
-        row_painter = view.row_painter
-        if heading := model.rows[model.starts[index.row()]].heading:
-            painter.save()
-            painter.setClipRect(box)  # in a grid, each cell paints its stretch of the heading
-            row_painter.paint_heading(painter, heading, box.y())
-            painter.restore()
-            box.setTop(box.y() + row_painter.heading_height)
-        if (number := model.number_at(index)) < 0:
-            return
-        box.adjust(*((4, 0, 0, 0) if row_painter.form is Form.GRID else (INSET, 0, -4, 0)))
-        row, is_current = model.rows[number], number == view.selected_number
-        is_selected = row in view.selection if view.selection else is_current
-        is_outlined = is_current and (bool(view.selection) or view.hasFocus())
-        if is_selected or is_outlined:
-            row_painter.paint_frame(painter, box, is_selected, is_outlined)
-        thumbnail = None
-        if self._thumbnails and isinstance(row.item, Hit) and row.item.kind is Kind.IMAGE:
-            thumbnail = self._thumbnails.of(row.item, view.devicePixelRatioF())
-            view.ask_for_thumbnails()
-        row_painter.paint(painter, box, row, thumbnail)
 
 
 class HitList(QTableView):
@@ -82,8 +49,6 @@ class HitList(QTableView):
         super().__init__()
         self._theme = theme
         self._model = HitModel(self)
-        self._thumbnails = thumbnails
-        self._glance = QTimer(self, singleShot=True, interval=_GLANCE_MS)
         self._is_refilling = False
         self._kept: tuple[int, Row, int] | None = None
         """The row that is selected, the row that the user chose, and where that was."""
@@ -94,7 +59,7 @@ class HitList(QTableView):
         self.row_painter = RowPainter(theme.colors)
         self.setAccessibleName("Results")
         self.setModel(self._model)
-        self.setItemDelegate(_Delegate(self, self._model, thumbnails))
+        self.setItemDelegate(HitDelegate(self, self._model, thumbnails))
         self.horizontalHeader().hide()
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.verticalHeader().hide()
@@ -111,9 +76,6 @@ class HitList(QTableView):
         self.verticalScrollBar().valueChanged.connect(self.check_reserve)
         self.verticalScrollBar().rangeChanged.connect(self._show_handle_if_needed)
         self.clicked.connect(self._on_clicked)
-        self._glance.timeout.connect(self._want_thumbnails)
-        if thumbnails:
-            thumbnails.added.connect(self.viewport().update)
         theme.changed.connect(self._recolor)
 
     @property
@@ -204,10 +166,6 @@ class HitList(QTableView):
         if is_near and not self._is_refilling:
             self.nearing_end.emit()
 
-    def ask_for_thumbnails(self) -> None:
-        if not self._glance.isActive():
-            self._glance.start()
-
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         if self._columns() != self._model.columns and not self._is_refilling:
@@ -218,8 +176,6 @@ class HitList(QTableView):
         super().currentChanged(current, previous)
         if not self._is_refilling and current.isValid():
             self.moved.emit()
-            if QAccessible.isActive():  # the focus stays in the search box, so nothing else would say it
-                QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, current.data()))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.matches(QKeySequence.StandardKey.SelectAll):
@@ -253,6 +209,10 @@ class HitList(QTableView):
     def _show_selection(self) -> None:
         self.viewport().update()
         self.selection_changed.emit()
+        if QAccessible.isActive() and self.selected:  # with the focus in the box, nothing else would say it
+            row = self.rows[self.selected_number]
+            state = ("Selected, " if row in self.selection else "Not selected, ") if self.selection else ""
+            QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, state + spoken(row)))
 
     def _columns(self) -> int:
         return max(1, self.viewport().width() // TILE_WIDTH) if self.row_painter.form is Form.GRID else 1
@@ -271,16 +231,6 @@ class HitList(QTableView):
     def _select(self, number: int) -> None:
         if self.rows:
             self.setCurrentIndex(self._model.index_of(max(0, min(number, len(self.rows) - 1))))
-
-    def _want_thumbnails(self) -> None:
-        if self._thumbnails and self.rows and self.isVisible():
-            first, last = max(0, self.rowAt(0)), self.rowAt(self.viewport().height())
-            rows = self.rows[
-                self._model.starts[first] : self._model.numbers_in(last).stop if last >= 0 else None
-            ]
-            self._thumbnails.want(
-                [row.item for row in rows if isinstance(row.item, Hit)], self.devicePixelRatioF()
-            )
 
     def _show_handle_if_needed(self, lowest: int, highest: int) -> None:
         self.verticalScrollBar().setEnabled(highest > lowest)

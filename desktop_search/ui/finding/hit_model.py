@@ -9,6 +9,7 @@ from desktop_search.records.results import Hit
 from desktop_search.ui.finding.rows import Row, spoken, tooltip_of
 
 Index = QModelIndex | QPersistentModelIndex
+_SPOKEN_ROLES = (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.AccessibleTextRole)
 _FLAGS = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemIsDragEnabled
 
 
@@ -49,6 +50,8 @@ class HitModel(QAbstractTableModel):
         """-1 for an empty cell."""
         if (line := index.row()) < 0:
             return -1
+        if self.columns == 1:
+            return line
         numbers, column = self.numbers_in(line), index.column()
         return numbers[column] if column < len(numbers) else -1
 
@@ -70,7 +73,7 @@ class HitModel(QAbstractTableModel):
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
         if (number := self.number_at(index)) < 0:
             return None
-        if role in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.AccessibleTextRole):
+        if role in _SPOKEN_ROLES:
             return spoken(self.rows[number])
         if role == Qt.ItemDataRole.ToolTipRole and isinstance(hit := self.rows[number].item, Hit):
             return tooltip_of(hit)

@@ -11,6 +11,7 @@ from desktop_search.records.results import Hit, Snippet
 from desktop_search.ui.describing import is_attachment, sender_of
 from desktop_search.ui.wording import legible, legible_text, short_path
 
+Marks = Sequence[tuple[int, int]]
 _FIRST_WIDE_LETTER = "\u2e80"
 _WORD = re.compile(r"(?<![^\W_])[a-z]{3,}(?![^\W_])|[^\W\da-z_]")
 _SERIAL_NUMBER = re.compile(r"(?<!\d)(?!(?:19|20)\d\d[01]\d[0-3]\d(?!\d))\d{5}")
@@ -25,13 +26,11 @@ class Label(NamedTuple):
     """A line of text."""
 
     text: str = ""
-    marks: Sequence[tuple[int, int]] = ()
+    marks: Marks = ()
     """Half-open ranges of code points, ascending."""
 
     def part(self, start: int, end: int | None = None) -> "Label":
-        text = self.text[start:end]
-        cut = ((max(first - start, 0), min(last - start, len(text))) for first, last in self.marks)
-        return Label(text, [(first, last) for first, last in cut if first < last])
+        return Label(self.text[start:end], _within(self.marks, start, len(self.text) if end is None else end))
 
 
 def joined(separator: str, *labels: Label) -> Label:
@@ -68,24 +67,24 @@ def goes_by_title(hit: Hit) -> bool:
 def name_label(hit: Hit) -> Label:
     if goes_by_title(hit):
         return Label(legible(hit.title), hit.title_highlights)
-    place = _place(hit)
-    return place.part(len(place.text) - len(hit.name))
+    name, end = hit.name, len(hit.path) + (len(hit.member) + 1 if hit.member else 0)
+    return Label(legible(name), _within(hit.path_highlights, end - len(name), end))
 
 
 def location_label(hit: Hit) -> Label:
     """It ends with the name, if the title has taken the name's place."""
+    adds_name = goes_by_title(hit)
     if is_attachment(hit):
-        return Label(legible(" · ".join(filter(None, (sender_of(hit), hit.subject)))))
-    place, is_named = _place(hit), goes_by_title(hit)
-    if hit.member is None and not is_named:
-        return _from_home(place, os.path.dirname(hit.path))
-    file = _from_home(place, hit.path)
+        return Label(legible(" · ".join(filter(None, (sender_of(hit), hit.subject, hit.name * adds_name)))))
+    if hit.member is None and not adds_name:
+        return _from_home(hit, os.path.dirname(hit.path))
+    file = _from_home(hit, hit.path)
     if hit.kind is Kind.EMAIL:
         return joined(" · ", Label(legible(sender_of(hit))), file)
-    member = place.part(len(hit.path) + 1)
+    member = Label(legible(f"{hit.path}/{hit.member}"), hit.path_highlights).part(len(hit.path) + 1)
     start, end = offset_in(member.text)
     member = joined("", member.part(0, start), member.part(end))
-    return joined(" › ", file, member if is_named else member.part(0, max(0, member.text.rfind("/"))))
+    return joined(" › ", file, member if adds_name else member.part(0, max(0, member.text.rfind("/"))))
 
 
 def snippet_label(snippet: Snippet, room: int) -> Label:
@@ -104,14 +103,21 @@ def snippet_label(snippet: Snippet, room: int) -> Label:
         if is_match:
             marks.append((len(line), len(line) + len(piece)))
         line += piece
-    return Label(legible_text(line), marks).part(0, 4 * room)
+    return Label(
+        legible_text(line[: 4 * room]), marks if len(line) <= 4 * room else _within(marks, 0, 4 * room)
+    )
 
 
-def _place(hit: Hit) -> Label:
-    return Label(legible(hit.path if hit.member is None else f"{hit.path}/{hit.member}"), hit.path_highlights)
-
-
-def _from_home(place: Label, path: str) -> Label:
-    """The start of the place that `path` is, with ~ for the home folder."""
+def _from_home(hit: Hit, path: str) -> Label:
+    """`path` is the hit's, or the start of it. The home folder becomes ~."""
     shown = short_path(path)
-    return Label(shown, place.part(max(0, len(path) - len(shown)), len(path)).marks)
+    return Label(shown, _within(hit.path_highlights, len(path) - len(shown), len(path)))
+
+
+def _within(marks: Marks, start: int, end: int) -> Marks:
+    """What lies in a range, counted from its start."""
+    return marks and [
+        (max(first, start) - start, min(last, end) - start)
+        for first, last in marks
+        if first < end and last > start
+    ]

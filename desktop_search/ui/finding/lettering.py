@@ -1,6 +1,7 @@
 """Draws one line of text in one font, shortened to fit and with its matches marked."""
 
 import os
+from functools import lru_cache
 
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QTextCharFormat, QTextLayout, QTextOption
@@ -11,6 +12,7 @@ from desktop_search.ui.wording import utf16_length
 
 CUT_END, CUT_MIDDLE = Qt.TextElideMode.ElideRight, Qt.TextElideMode.ElideMiddle
 _ELLIPSIS = Label("…")
+_REMEMBERED = 256
 _LEAD = 8
 """The letters that are kept before a match, when the start of a line gives way to it."""
 
@@ -21,6 +23,9 @@ class Lettering:
     def __init__(self, font: QFont, colors: Colors) -> None:
         self.font = font
         self.metrics = QFontMetrics(font)
+        # Most rows were on show a keystroke ago, or a frame ago.
+        self._elide = lru_cache(_REMEMBERED)(self.metrics.elidedText)
+        self.width_of = lru_cache(_REMEMBERED)(self.metrics.horizontalAdvance)
         self._one_line = QTextOption()
         self._one_line.setWrapMode(QTextOption.WrapMode.NoWrap)
         self._one_line.setAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignAbsolute)
@@ -50,13 +55,16 @@ class Lettering:
         layout.draw(painter, QPointF(left, baseline - line.ascent()))
 
     def _elided(self, label: Label, width: int, cut: Qt.TextElideMode) -> Label:
-        text = self.metrics.elidedText(label.text, cut, width)
-        if not label.marks or text == label.text:
-            return Label(text, label.marks)
+        text = self._elide(label.text, cut, width)
+        if text == label.text:
+            return label
+        if cut == CUT_END:
+            return Label(text, label.part(0, len(text) - 1).marks)
         head = len(os.path.commonprefix([text, label.text]))  # noqa: RUF071, as these are no paths
         tail = max(0, len(text) - head - 1)
-        marks = joined("", label.part(0, head), _ELLIPSIS, label.part(len(label.text) - tail)).marks
-        return Label(text, marks)
+        return Label(
+            text, joined("", label.part(0, head), _ELLIPSIS, label.part(len(label.text) - tail)).marks
+        )
 
     def _marked(self, text: str, start: int, end: int) -> QTextLayout.FormatRange:
         marked = QTextLayout.FormatRange()

@@ -22,14 +22,14 @@ def handle_list_actions(services: Services, page: SearchPage, picker: Picker, un
         hits.select_all(session.listing.results.total > 0 and not session.listing.request.is_blank)
 
     def toggle_compact() -> None:
-        page.forms.toggle_compact(session.listing)
+        page.filler.forms.toggle_compact(session.listing)
         page.show_form()
 
     def toggle_grid() -> None:
         if session.listing.request.is_blank:
             services.say("Type a search, such as “photos”, to see its hits as a grid")
         else:
-            page.forms.toggle_grid(session.listing)
+            page.filler.forms.toggle_grid(session.listing)
             page.show_form()
 
     hits.all_wanted.connect(services.keymap["select_all"].trigger)

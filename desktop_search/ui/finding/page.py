@@ -8,7 +8,7 @@ from PySide6.QtCore import QByteArray, Qt, QTimer, Signal
 from PySide6.QtGui import QHideEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QMenu, QSplitter, QStackedLayout, QWidget
 
-from desktop_search.records.results import Facets, Hit, Order, Results
+from desktop_search.records.results import Facets, Hit, Order
 from desktop_search.records.unread import Unread
 from desktop_search.settings.actions import Group
 from desktop_search.settings.values import Settings
@@ -16,12 +16,12 @@ from desktop_search.ui.finding.advice import Advice, advice_on, emptiness_of, se
 from desktop_search.ui.finding.box import SearchBox
 from desktop_search.ui.finding.chips import Chips
 from desktop_search.ui.finding.filters import toggled
-from desktop_search.ui.finding.form_choice import FormChoice
 from desktop_search.ui.finding.hit_list import HitList
 from desktop_search.ui.finding.interpretation import InterpretationLine, filtered_query
+from desktop_search.ui.finding.list_filler import ListFiller
 from desktop_search.ui.finding.order_button import OrderButton
-from desktop_search.ui.finding.rows import Detour, PastSearch, Row, may_be_pushed_off, rows_of, with_row_kept
-from desktop_search.ui.finding.session import FIRST_PAGE, Session, identity
+from desktop_search.ui.finding.rows import PastSearch
+from desktop_search.ui.finding.session import Session
 from desktop_search.ui.look import controls
 from desktop_search.ui.look.controls import Button, column, frame, label, row, rule
 from desktop_search.ui.preview.pane import PreviewPane
@@ -45,15 +45,12 @@ class SearchPage(QWidget):
         self.box = SearchBox(
             services.theme, lambda key: self.session.is_current and self.hits.step_sideways(key)
         )
-        self._detours: list[Detour] = []
-        self._shown = Results()
-        """What the rows were made from."""
-        self.forms = FormChoice(services.memory)
         self.interpretation = InterpretationLine(
             lambda: self.session.when_current(self.filter_as_interpreted)
         )
         self.chips = Chips()
         self.hits = HitList(services.theme, services.thumbnails)
+        self.filler = ListFiller(self.session, self.hits, services.memory)
         self.preview = PreviewPane(services)
         self.notice = label(wraps=True)
         self.empty_title, self.empty_text = label(role="title"), label(role="muted", wraps=True)
@@ -80,12 +77,7 @@ class SearchPage(QWidget):
             self.box.write(query)
 
     def go_to(self, origin: Hit, hit: Hit, remark: str) -> None:
-        """Selects a hit. If it is not listed, it goes under `origin` until the query changes."""
-        if identity(hit) not in (each.key for each in self.hits.rows):
-            self._detours.append(Detour(origin, Row(hit, remark=remark)))
-            self._show_rows(keeps_place=True)
-        if identity(hit) in (keys := [each.key for each in self.hits.rows]):
-            self.hits.step(keys.index(identity(hit)) - self.hits.selected_number)
+        self.filler.go_to(origin, hit, remark)
 
     def toggle_preview(self) -> None:
         self.preview.setVisible(self.preview.isHidden())
@@ -165,7 +157,7 @@ class SearchPage(QWidget):
             lambda point: self._file_menu.popup(self.hits.viewport().mapToGlobal(point))
         )
         self._pause.timeout.connect(self._on_pause)
-        session.replaced.connect(self._on_replaced)
+        session.replaced.connect(lambda: self._show_listing(keeps_place=False))
         session.revised.connect(self._on_revised)
         session.extended.connect(lambda: self._show_rows(keeps_place=True))
         services.memory.searches_changed.connect(self._on_revised)
@@ -182,17 +174,10 @@ class SearchPage(QWidget):
         self.session.ask(replace(self.session.request, text=text))
         self._services.monitor.stay_alert()
 
-    def _on_replaced(self) -> None:
-        request = self.session.listing.request
-        is_by_change = request.is_blank and request.order is not Order.SIZE
-        self.hits.row_painter.order = Order.DATE if is_by_change else request.order
-        self._detours.clear()
-        self._show_listing(keeps_place=False)
-
     def _on_revised(self) -> None:
         # The head of the recent files is a place, not a file: it should not sink as newer ones arrive.
         is_at_head = self.session.listing.request.is_blank and self.hits.selected_number == 0
-        self._show_listing(keeps_place=not is_at_head)
+        self._show_listing(keeps_place=not is_at_head or bool(self.hits.selection))
 
     def _show_listing(self, keeps_place: bool) -> None:
         self._show_rows(keeps_place)
@@ -206,18 +191,7 @@ class SearchPage(QWidget):
         self.summarised.emit(summary_of(self.session.listing, selected, hits.is_all_selected))
 
     def _show_rows(self, keeps_place: bool) -> None:
-        hits, listing = self.hits, self.session.listing
-        rows = rows_of(listing, self._services.memory, self._detours)
-        if (
-            keeps_place
-            and hits.rows
-            and may_be_pushed_off(hits.rows[hits.selected_number], self._shown, listing.results)
-        ):
-            rows = with_row_kept(rows, hits.rows[hits.selected_number], hits.selected_number)
-        self._shown = listing.results
-        hits.row_painter.form = self.forms.form_for(listing)
-        self.session.first_page = 2 * FIRST_PAGE if self.forms.is_compact else FIRST_PAGE
-        hits.show_rows(rows, keeps_place)
+        self.filler.fill(keeps_place)
         self._describe_emptiness()
         self._body.setCurrentIndex(0 if self.hits.rows else 1)
         advice = advice_on(self.session.listing, self._services.monitor.notice or "")

@@ -122,6 +122,7 @@ class RowPainter:
         step, half = self._line - 1, (right - left) // 2
         last = first + step * (1 if row.is_brief else 2)
         painter.setPen(self._muted)
+        painter.setFont(self._small.font)
         name_end = self._paint_note(painter, self._corner(hit), right, first, half)
         if not row.is_brief:
             end = self._paint_note(painter, rows.place_of(hit), right, first + step, half)
@@ -145,6 +146,7 @@ class RowPainter:
         self._plain.draw(painter, self._plain.fitted(name_label(hit), name_width - _PADDING), left, baseline)
         left += name_width
         painter.setPen(self._muted)
+        painter.setFont(self._small.font)
         location, folder_width = location_label(hit), (right - left) // 3
         shows_snippet = bool(hit.snippet and hit.snippet.highlights)
         shows_both = shows_snippet and right - left >= _ROOM_FOR_BOTH
@@ -176,9 +178,7 @@ class RowPainter:
         for label, color in ((name_label(hit), self._text), under):
             label = self._small.fitted(label, box.width() - 8)
             painter.setPen(color)
-            self._small.draw(
-                painter, label, middle - self._small.metrics.horizontalAdvance(label.text) // 2, baseline
-            )
+            self._small.draw(painter, label, middle - self._small.width_of(label.text) // 2, baseline)
             baseline += self._line - 2
 
     def _corner(self, hit: Hit) -> str:
@@ -200,10 +200,10 @@ class RowPainter:
         return right
 
     def _paint_note(self, painter: QPainter, text: str, right: int, baseline: int, widest: int) -> int:
-        """Right-aligned. Returns where the text to its left must end."""
+        """Right-aligned. The small font must be set. Returns where the text to its left must end."""
         if not text:
             return right
-        if (width := self._small.metrics.horizontalAdvance(text)) > widest:
+        if (width := self._small.width_of(text)) > widest:
             text, width = self._small.metrics.elidedText(text, CUT_END, widest), widest
-        self._small.draw(painter, Label(text), right - width, baseline)
+        painter.drawText(right - width, baseline, text)
         return right - width - _PADDING

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from desktop_search.records.counting import counted
 from desktop_search.records.document import Kind
 from desktop_search.records.places import shown_member, shown_place
-from desktop_search.records.results import MATCH_LABELS, Hit, Match, Results
+from desktop_search.records.results import MATCH_LABELS, Hit, Match
 from desktop_search.ui.describing import date_of
 from desktop_search.ui.finding.filters import spoken_query
 from desktop_search.ui.finding.labels import location_label, name_label, snippet_label
@@ -16,7 +16,6 @@ from desktop_search.ui.memory import Memory
 from desktop_search.ui.wording import legible, place_text, tooltip
 
 _SEARCHES_SHOWN = 4
-_KEPT = "found earlier"
 _HEADINGS = {
     Match.FULL: "",
     Match.SPELLING: "Near misses: another spelling",
@@ -79,19 +78,6 @@ def rows_of(listing: Listing, memory: Memory, detours: list[Detour]) -> list[Row
     for row in rows:
         heading, row.heading = row.heading, "" if row.heading == heading else row.heading
     return rows
-
-
-def may_be_pushed_off(row: Row, old: Results, new: Results) -> bool:
-    """Whether a row that is no longer listed has only given way to hits that a scan found later."""
-    was_kept = row.remark == _KEPT and old.generation == new.generation
-    return new.has_more and (old.is_unfinished or was_kept)
-
-
-def with_row_kept(rows: list[Row], kept: Row, place: int) -> list[Row]:
-    """The row stays where it was, if it is not listed, so that Enter acts on what the user saw selected."""
-    if any(row.key == kept.key for row in rows):
-        return rows
-    return [*rows[:place], Row(kept.item, remark=_KEPT), *rows[place:]]
 
 
 def extension_of(hit: Hit) -> str:
