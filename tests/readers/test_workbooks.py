@@ -93,6 +93,17 @@ def test_a_comment_has_no_coordinates():
     assert first_sheet.split("\n \n")[1].split() == ["masthead", "colophon", "remark", "callout"]
 
 
+def test_a_threaded_comment_is_read_without_its_copy():
+    extra = {
+        "xl/_rels/worksheet.rels": relationships(comments="notes.xml", threadedComment="threads.xml"),
+        "xl/notes.xml": "<comments><author>tc={1}</author><author>Caretaker</author>"
+        "<comment authorId='0'><text><t>[Threaded comment] reply</t></text></comment>"
+        "<comment authorId='1'><text><t>remark</t></text></comment></comments>",
+        "xl/threads.xml": "<threadedComment><text>reply</text></threadedComment>",
+    }
+    assert text_of("a.xlsx", zip_of(parts_of(xlsx_of("")) | extra)) == "S\n \nremark\nreply"
+
+
 @pytest.mark.parametrize("extension", ["xls", "xlsx"])
 def test_only_the_built_in_password_is_tried(extension):
     (document,) = documents("a", sample(f"protected.{extension}"))

@@ -101,7 +101,7 @@ class CellStyles(dict[int, NumberFormat]):
         return self.setdefault(style, self._formats[code])
 
     def take_full_dates(self) -> list[str]:
-        """The dates displayed only in part since the last call. Nobody can search for 3/9/17 as a date."""
+        """The dates displayed only in part since the last call. 3/9/17 alone has several readings."""
         dates = sorted(self._full_dates)
         self._full_dates.clear()
         return dates

@@ -26,7 +26,7 @@ _CHARACTERS = (
 )
 _RARE = frozenset(
     {"pStyle", "rStyle", "ph", "fld", "textpath", "ddList", "result", "listEntry"}
-    | {"fldChar", "fldSimple", "hlink", "instrText", "rt"}
+    | {"fldChar", "fldSimple", "hlink", "instrText", "rt", "author", "comment"}
 )
 _OFF = ("0", "false", "off")
 
@@ -57,6 +57,7 @@ class RunReader:
         self._choices_before_selected = 0
         self._field_code: list[str] = []
         self._guide: list[str] = []
+        self._authors: list[list[str]] = []
         self._diverted_to: list[str] | None = None
 
     def start(self, name: str, attributes: dict[str, str]) -> None:
@@ -92,7 +93,7 @@ class RunReader:
         if name in _LINES:
             self.prose.end_line(self._in_heading)
             self._in_heading = self._stressed = False
-        elif name in ("instrText", "rt"):
+        elif name in ("instrText", "rt", "author"):
             self._diverted_to = None
             self.asides.append("".join(self._guide))
             self._guide.clear()
@@ -109,6 +110,11 @@ class RunReader:
                 self.prose.add(text, self._stressed)
             else:
                 self._diverted_to.append(text)
+
+    def _is_threaded_copy(self, author_id: str) -> bool:
+        """Excel copies a threaded comment into a note, under a notice for its older versions."""
+        is_listed = author_id.isdecimal() and int(author_id) < len(self._authors)
+        return is_listed and "".join(self._authors[int(author_id)]).startswith("tc={")
 
     def _start_rare(self, element: Element) -> None:
         value = element.get("val")
@@ -129,6 +135,11 @@ class RunReader:
                 if shown := field_text("".join(self._field_code) + element.get("instr"), self.asides.append):
                     self.prose.add(shown)
                 self._field_code.clear()
+            case "author":
+                self._authors.append([])
+                self._in_text, self._diverted_to = True, self._authors[-1]
+            case "comment" if self._is_threaded_copy(element.get("authorId")):
+                self._unseen_depth = 1
             case "hlink":  # In Word 2003's XML.
                 self.asides.append(searchable_target(element.get("dest")))
             case "textpath":  # WordArt
