@@ -27,7 +27,7 @@ SAMPLES = {
     ],
     "people.vcf": [
         "BEGIN:VCARD",
-        ("N;ENCODING=QUOTED-PRINTABLE:=47=C3=", "N;ENCODING=QUOTED-PRINTABLE:Gärtner"),
+        ("N;ENCODING=QUOTED-PRINTABLE:=47=C3= ", "N;ENCODING=QUOTED-PRINTABLE:Gärtner"),
         ("=A4rtner;Ren=C3=A9=0D=0Ajunior", ";René  junior"),
         ("FN;CHARSET=KOI8-R;QUOTED-PRINTABLE:=F0=C5=D4=D2", "FN;CHARSET=KOI8-R;QUOTED-PRINTABLE:Петр"),
         (f"PHOTO;JPEG;ENCODING=b:{PHOTO[0]}", "PHOTO;JPEG;ENCODING=b:"),

@@ -24,7 +24,12 @@ from desktop_search.readers.properties import parse_iso_date, real_title, split_
 from desktop_search.readers.recognition import LONGEST_SIDE, Lines, placed
 from desktop_search.readers.source import Member, Source
 from desktop_search.readers.text_layer import read_text_layer
-from desktop_search.readers.typesetting.scans import may_be_scan, picture_of, shows_unread_writing
+from desktop_search.readers.typesetting.scans import (
+    has_pictures,
+    may_be_scan,
+    picture_of,
+    shows_unread_writing,
+)
 from desktop_search.records.document import Document, Kind, Unit
 from desktop_search.records.reasons import Code, Reason
 
@@ -113,7 +118,9 @@ def _count_written(pdf: pypdfium2.PdfDocument, numbers: set[int], source: Source
     for number in sample:
         source.on_progress()
         with closing(pdf[number]) as page:
-            written += shows_unread_writing(page)
+            # Among pages of text, a drawing is a figure. Where most are drawn, so are their letters.
+            if has_pictures(page) or 2 * len(numbers) > len(pdf):
+                written += shows_unread_writing(page)
     return len(numbers) * written // len(sample)
 
 

@@ -29,11 +29,11 @@ def read(source: Source) -> Iterator[Document]:
     kind = Kind.CODE if is_code else Kind.SPREADSHEET if is_table else Kind.TEXT
     is_long = source.size >= min(_LEAST_IN_PIECES, PART_LENGTH)
     # Only the start of a file shows its byte order and its syntax.
-    head = source.rewound().read(SIGNATURE_BYTES)
+    head = source.rewound().read(SIGNATURE_BYTES) if is_long else b""
     codec = signed_codec(head) if is_long else None
-    read_block = decode if is_markdown else block_reader_for(extension, head, is_code)
     # How a line of Markdown reads depends on those before it, so it is cut no more than it must be.
     for offset, block in _blocks(source, codec or "ascii", 0 if is_markdown else source.resumption.tail):
+        read_block = decode if is_markdown else block_reader_for(extension, head or block, is_code)
         text = without_control_codes(read_block(block, codec))
         piece = Piece.of(offset, block) if is_long else None
         document = Document(text, kind=kind, unit=Unit.LINE, continues=offset > 0, piece=piece)

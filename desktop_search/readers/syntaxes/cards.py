@@ -11,7 +11,7 @@ from desktop_search.readers.syntaxes.lines import emptied, with_line_feeds, with
 _SPLIT_CHARACTER = re.compile(rb"(\r?\n[ \t])([\x80-\xbf]{1,3})")
 _PROPERTY = re.compile(
     r"""^(?:(?P<quoted_name>(?=[^:\n]*QUOTED-PRINTABLE)[^:\n]*+:)
-        (?P<quoted>.*+(?:(?<==)\n(?!END:).*+|\n[ \t].*+)*+)
+        (?P<quoted>(?:.*=[ \t]*+\n(?!END:)|.*+\n(?=[ \t]))*+.*+)
     |(?P<binary_name>(?=[^:\n]*;(?:ENCODING=B|(?:ENCODING=)?BASE64)\b)[^:\n]*+:|[^:\n]*+:data:[^,\n]*;base64,)
         .*+(?:\n[ \t].*+|\n[a-z0-9+/=]++$)*+
     |.*+(?:\n[ \t].*+)++
@@ -21,7 +21,7 @@ _PROPERTY = re.compile(
 _REST_OF_BINARY = re.compile(r"(?:[ \t]*+[A-Za-z0-9+/=]{60,}+\n)++(?:[ \t]++[A-Za-z0-9+/=]++\n)?")
 _CHARSET = re.compile(r'CHARSET="?([\w-]+)', re.IGNORECASE)
 _FOLD = re.compile(r"\n[ \t]")
-_QUOTED_FOLD = re.compile(r"=\n|\n(?=[ \t])")
+_QUOTED_FOLD = re.compile(r"=[ \t]*+\n|\n(?=[ \t])")
 _ESCAPE = re.compile(r"\\(\n*+)(?:[nN]|([,;:\\]))")
 _REST_OF_WORD = re.compile(r"\n(?<=[^ ;:\n]\n)[^ ;]*+")
 

@@ -35,8 +35,10 @@ class Glyphs:
 
     def __init__(self, layer: pypdfium2.PdfTextPage) -> None:
         self.layer = layer
+        self.text: str = layer.get_text_range()
         # PDFium counts in UTF-16 units. The pairs are joined again when the document is cleaned.
-        self.text: str = _ASTRAL.sub(_surrogate_pair, layer.get_text_range())
+        if len(self.text.encode("utf-16-le")) > 2 * len(self.text):
+            self.text = _ASTRAL.sub(_surrogate_pair, self.text)
         self._corrections: dict[int, str] = {}
         self._boxes: dict[int, GlyphBox] = {}
         self._handle, self._rectangle = layer.raw, raw.FS_RECTF()

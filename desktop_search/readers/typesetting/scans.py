@@ -38,6 +38,10 @@ def may_be_scan(page: pypdfium2.PdfPage, text: str) -> bool:
     return bool(area > 0.5 * width * height)
 
 
+def has_pictures(page: pypdfium2.PdfPage) -> bool:
+    return next(page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]), None) is not None
+
+
 def picture_of(page: pypdfium2.PdfPage, longest_side: int) -> "Image":
     picture: Image = _rendered(page, longest_side).to_pil().convert("RGB")
     return picture

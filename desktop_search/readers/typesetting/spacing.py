@@ -14,8 +14,8 @@ from desktop_search.readers.typesetting.glyphs import Glyphs, spread
 
 NARROWEST_SPACE = 0.1
 """What a space adds to the gap between letters, in type sizes, as are all the distances here."""
-_SAFE_SPACE = 0.22
-"""PDFium overlooks no space as wide as this."""
+_SAFE_SPACE = 0.19
+"""PDFium seldom overlooks a space as wide as this."""
 _LETTER_SPACING = (0.06, 0.8)
 """Letters further apart than this stand in the columns of a table."""
 _LONGEST_SHADOW = 0.15
