@@ -1,6 +1,7 @@
 """Markdown without its markup. A real parser would lose the line numbers, so this only edits within lines."""
 
 import re
+from collections import defaultdict
 from urllib.parse import unquote
 
 from desktop_search.readers.front_matter import FRONT_MATTER, fill_from_front_matter
@@ -31,7 +32,7 @@ def strip_markup(document: Document) -> None:
     """Rewrite the document's text in place, and fill in what its markup and front matter state."""
     headings: list[str] = []
     emphasis: list[str] = []
-    targets: list[str] = []
+    targets: defaultdict[int, list[str]] = defaultdict(list)
     title = ""
 
     def shown(markup: re.Match[str]) -> str:
@@ -39,11 +40,11 @@ def strip_markup(document: Document) -> None:
             emphasis.append(_INLINE.sub(shown, stressed))
             return emphasis[-1]
         if markup["label"] is not None:
-            targets.append(markup["target"])
+            targets[number].append(markup["target"])
             return _INLINE.sub(shown, markup["label"])
         if markup["code"] or markup["entity"]:
             return markup["code"] or without_entities(markup["entity"])
-        targets.extend(_TAG_TARGET.findall(markup[0]))
+        targets[number].extend(_TAG_TARGET.findall(markup[0]))
         return " "
 
     front_matter = None if document.continues else FRONT_MATTER.match(document.text)
@@ -67,10 +68,9 @@ def strip_markup(document: Document) -> None:
             title = title or (lines[number - 1] if line[0] == "=" else "")
         else:
             lines[number] = _INLINE.sub(shown, line)
-        if targets:
-            # At the end of the line they do not interrupt its phrases.
-            lines[number] += "".join(f" ({_shown_target(each)})" for each in targets if each[:1] not in "#")
-            targets.clear()
+    # At the end of a line they do not interrupt its phrases.
+    for number, of_line in targets.items():
+        lines[number] += "".join(f" ({_shown_target(each)})" for each in of_line if each[:1] not in "#")
 
     if not document.continues:
         document.title = title.strip("\"' ")

@@ -89,7 +89,7 @@ def test_markdown_loses_its_markup_and_keeps_its_lines():
         ("```sh", "sh"),
         ("# a *comment*", "# a *comment*"),
         ("```", ""),
-        ("Parts", "Parts"),
+        ("[Parts](parts.md)", "Parts (parts.md)"),
         ("-----", ""),
     ]
     (document,) = documents("a.md", "\r\n".join(line for line, _ in source).encode())

@@ -7,7 +7,6 @@ import ctypes
 import html
 import io
 import logging
-import math
 import re
 from collections.abc import Callable, Iterator
 from contextlib import closing
@@ -24,17 +23,10 @@ from desktop_search.readers.properties import parse_iso_date, real_title, split_
 from desktop_search.readers.recognition import LONGEST_SIDE, Lines, placed
 from desktop_search.readers.source import Member, Source
 from desktop_search.readers.text_layer import read_text_layer
-from desktop_search.readers.typesetting.scans import (
-    has_pictures,
-    may_be_scan,
-    picture_of,
-    shows_unread_writing,
-)
+from desktop_search.readers.typesetting.scans import count_written, may_be_scan, picture_of
 from desktop_search.records.document import Document, Kind, Unit
 from desktop_search.records.reasons import Code, Reason
 
-_MOST_GLANCES = 8
-"""Drawing a page takes as long as reading dozens."""
 _XML_TEXT = re.compile(r"<([\w:.-]+)(?:\s[^<>]*)?>\s*([^<\s][^<]*)")
 _BASE64 = re.compile(r"[\w+/]{64}")
 _FIELDS_WITH_TEXT = (raw.FPDF_FORMFIELD_TEXTFIELD, raw.FPDF_FORMFIELD_COMBOBOX, raw.FPDF_FORMFIELD_LISTBOX)
@@ -102,33 +94,17 @@ def _document(pdf: pypdfium2.PdfDocument, source: Source) -> Document:
         document.problem = Reason(Code.NONSENSE_PAGES, (len(nonsense), len(pages)))
     elif not document.text.strip():
         document.problem = Reason(Code.NOTHING_RECOGNISED if source.recognize else Code.NO_TEXT_LAYER)
-    elif document.has_scans and (
-        count := len(nonsense) + _count_written(pdf, scans.keys() - nonsense, source)
-    ):
-        document.problem = Reason(Code.FEW_TEXT_PAGES, (count, len(pages)))
+    elif document.has_scans:
+        count = len(nonsense) + count_written(pdf, sorted(scans.keys() - nonsense), source.on_progress)
+        document.problem = Reason(Code.FEW_TEXT_PAGES, (count, len(pages))) if count else None
     return document
-
-
-def _count_written(pdf: pypdfium2.PdfDocument, numbers: set[int], source: Source) -> int:
-    """How many of these pages are neither blank nor a figure. Of many, it is estimated from a few."""
-    if not numbers:
-        return 0
-    sample = sorted(numbers)[:: math.ceil(len(numbers) / _MOST_GLANCES)]
-    written = 0
-    for number in sample:
-        source.on_progress()
-        with closing(pdf[number]) as page:
-            # Among pages of text, a drawing is a figure. Where most are drawn, so are their letters.
-            if has_pictures(page) or 2 * len(numbers) > len(pdf):
-                written += shows_unread_writing(page)
-    return len(numbers) * written // len(sample)
 
 
 def _link_targets(page: pypdfium2.PdfPage, pdf: pypdfium2.PdfDocument) -> Iterator[str]:
     position, link = ctypes.c_int(), raw.FPDF_LINK()
-    while raw.FPDFLink_Enumerate(page, position, link):
+    while raw.FPDFLink_Enumerate(page.raw, position, link):
         action = raw.FPDFLink_GetAction(link)
-        if size := raw.FPDFAction_GetURIPath(pdf, action, None, 0):
+        if size := raw.FPDFAction_GetURIPath(pdf.raw, action, None, 0):
             target = ctypes.create_string_buffer(size)
             raw.FPDFAction_GetURIPath(pdf, action, target, size)
             yield decode(target.value, "utf-8").removeprefix("mailto:")

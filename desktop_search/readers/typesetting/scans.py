@@ -1,5 +1,6 @@
 """Tells the pages of a PDF that are scans from those that have text, are blank, or hold a figure."""
 
+from collections.abc import Callable
 from contextlib import closing
 from typing import TYPE_CHECKING
 
@@ -13,6 +14,8 @@ if TYPE_CHECKING:
 
 _STAMP_CHARACTERS = 40
 _HEADER_CHARACTERS = 200
+_MOST_GLANCES = 8
+"""Drawing a page takes as long as reading dozens."""
 _GLANCE_SIDE = 800
 """In pixels, as are the sizes below. Small print still falls into lines at this size."""
 _LINE_HEIGHTS = range(3, 64)
@@ -38,8 +41,21 @@ def may_be_scan(page: pypdfium2.PdfPage, text: str) -> bool:
     return bool(area > 0.5 * width * height)
 
 
-def has_pictures(page: pypdfium2.PdfPage) -> bool:
-    return next(page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]), None) is not None
+def count_written(pdf: pypdfium2.PdfDocument, numbers: list[int], on_progress: Callable[[], None]) -> int:
+    """How many of these pages are neither blank nor a figure. Of many, it is estimated from a few."""
+
+    def holds(test: Callable[[pypdfium2.PdfPage], bool], number: int) -> bool:
+        on_progress()
+        with closing(pdf[number]) as page:
+            return test(page)
+
+    # Among pages of text, a drawing is a figure. Where most pages are drawn, so are their letters.
+    if 2 * len(numbers) <= len(pdf):
+        numbers = [number for number in numbers if holds(_has_pictures, number)]
+    sample = numbers[:: (len(numbers) - 1) // _MOST_GLANCES + 1] if numbers else []
+    return (
+        len(numbers) * sum(holds(_shows_unread_writing, number) for number in sample) // max(1, len(sample))
+    )
 
 
 def picture_of(page: pypdfium2.PdfPage, longest_side: int) -> "Image":
@@ -47,7 +63,11 @@ def picture_of(page: pypdfium2.PdfPage, longest_side: int) -> "Image":
     return picture
 
 
-def shows_unread_writing(page: pypdfium2.PdfPage) -> bool:
+def _has_pictures(page: pypdfium2.PdfPage) -> bool:
+    return next(page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]), None) is not None
+
+
+def _shows_unread_writing(page: pypdfium2.PdfPage) -> bool:
     """Whether most of the ink that its text layer does not explain lies in lines, with paper between them."""
     ink = _unread_ink(page)
     return _lies_in_lines(ink) or _lies_in_lines(ink.T)  # It may have been scanned on its side.
