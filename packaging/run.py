@@ -40,6 +40,8 @@ def main(arguments: list[str]) -> int:
     if verb != ["test"]:
         return _become([python, "-P", "-m", "desktop_search", *arguments])
     os.chdir(PROJECT)
+    # The tests start hundreds of processes, and where Python writes no bytecode each would compile anew.
+    subprocess.call([python, "-m", "compileall", "-q", "desktop_search"])
     if status := subprocess.call([python, "-c", _TRY_QT]):
         return status
     return _become([python, "-m", "pytest", "--numprocesses=auto", "--maxprocesses=8", *rest])

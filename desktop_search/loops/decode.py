@@ -49,8 +49,12 @@ class ListBytes:
     data: Bytes
     verified_pages: Bytes
     verify: object
+    languages: ConstU64s  # of each of its rows
 
-    def __init__(self, data: Bytes, verified_pages: Bytes, verify: Callable[[int, int], object]) -> None:
+    def __init__(
+        self, data: Bytes, verified_pages: Bytes, verify: Callable[[int, int], object], languages: ConstU64s
+    ) -> None:
+        self.languages = languages
         self.data = data
         self.verified_pages = verified_pages
         self.verify = verify
@@ -64,7 +68,6 @@ class Postings:
     _segments: list[ListBytes]
     _first_rows: ConstU32s
     _owners: ConstU32s
-    _languages: ConstU64s
     _cells: U64s
     _touched: U32s
     _is_wanted: U8s
@@ -72,6 +75,8 @@ class Postings:
     _spans: U64s
     # The cursor: a place in one list, and the block that it has come to.
     _data: Bytes
+    _languages: ConstU64s
+    _first_row: i64
     _at: i64
     _left: i64
     _count: i64
@@ -83,13 +88,10 @@ class Postings:
     _columns: U32s  # once unpacked: 128 row gaps, then 128 occurrences, as they are stored
     _picks: U32s  # the block's wanted postings: row << 8 | place in the block
 
-    def __init__(
-        self, segments: list[ListBytes], first_rows: ConstU32s, owners: ConstU32s, languages: ConstU64s
-    ) -> None:
+    def __init__(self, segments: list[ListBytes], first_rows: ConstU32s, owners: ConstU32s) -> None:
         self._segments = segments
         self._first_rows = first_rows
         self._owners = owners
-        self._languages = languages
         self._cells = np.zeros(len(owners) + 1, np.uint64).data
         self._touched = np.empty(len(owners) + 2, np.uint32).data
         self._is_wanted = np.zeros(len(owners), np.uint8).data
@@ -128,7 +130,9 @@ class Postings:
                             for index in range(self._unpack(True, True)):
                                 row += columns[index] + 1
                                 document = (
-                                    owners[row] if is_for_all or self._languages[row] & languages else dead
+                                    owners[row]
+                                    if is_for_all or self._languages[row - self._first_row] & languages
+                                    else dead
                                 )
                                 cell = cells[document]
                                 touched[count] = document
@@ -306,7 +310,7 @@ class Postings:
         for index in range(picked):
             row = self._picks[index] >> 8
             posting: i64 = self._picks[index] & 255
-            if languages != ANY_LANGUAGE and self._languages[row] & languages == 0:
+            if languages != ANY_LANGUAGE and self._languages[row - self._first_row] & languages == 0:
                 continue
             end: i64 = count + self._columns[128 + posting] + 1
             if end + 8 <= len(self._spans):
@@ -358,6 +362,8 @@ class Postings:
     def _enter(self, segment: i64) -> i64:
         lists: ListBytes = self._segments[segment]
         self._data = lists.data
+        self._languages = lists.languages
+        self._first_row = self._first_rows[segment]
         return segment
 
     @cython.cfunc

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import or_
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from desktop_search.analysis.han import other_forms
 from desktop_search.analysis.languages import LANGUAGES, mask_of, user_languages
 from desktop_search.loops.layout import ANY_LANGUAGE, UNJOINED, Field, Grade
 from desktop_search.search.matchers import Term
+from desktop_search.segments.segment import Segment
 from desktop_search.segments.terms import Keys, list_sizes
 from desktop_search.store.terms import Rule, TermReader
 
@@ -35,9 +37,8 @@ class Expander:
 
     @cached_property
     def languages(self) -> int:
-        """Those of any visible file."""
-        snapshot = self.reader.snapshot
-        return int(np.bitwise_or.reduce(snapshot.column("languages"), where=snapshot.visible, initial=0))
+        """Those of any row. A deleted one's only cost time, since a word's forms count row by row."""
+        return reduce(or_, (each.derived(_languages_in) for each in self.reader.snapshot.segments), 0)
 
     @cached_property
     def common_languages(self) -> int:
@@ -143,6 +144,10 @@ class Expander:
         if not spelling.isalpha() and spelling.isascii():
             return []
         return [Rule(lead, grade, mask) for lead, mask in self._forms.leads(spelling, self.languages)]
+
+
+def _languages_in(segment: Segment) -> int:
+    return int(np.bitwise_or.reduce(segment.column("languages"), initial=0))
 
 
 def _in_other_scripts(character: str) -> list[Rule]:

@@ -10,6 +10,7 @@ from desktop_search.loops.score import having_values
 from desktop_search.records.document import DATED_BY_EVENT, Kind, Unit
 from desktop_search.records.results import Hit, Match, Order, Snippet
 from desktop_search.segments.schema import Role, sort_key
+from desktop_search.segments.segment import Segment
 from desktop_search.store.family import Family
 from desktop_search.store.snapshot import Snapshot
 
@@ -22,21 +23,40 @@ _PASSING_FOLDER = re.compile(r"[/\\](?:downloads?|te?mp)(?=[/\\])", re.IGNORECAS
 def tie_order(snapshot: Snapshot) -> np.ndarray:
     """Newer first. It must not depend on how the index came to be, or an edited one would rank unlike a fresh
     one."""
-    age = np.uint64(0xFFFFFFFF) - np.clip(snapshot.times, 0, 0xFFFFFFFF).astype(np.uint64)
-    order: np.ndarray = age << np.uint64(32) | snapshot.column("document") >> np.uint64(32)
+    order = np.concatenate([np.empty(0, np.uint64), *(each.derived(_ties) for each in snapshot.segments)])
+    for document in snapshot.parts:
+        order[document] = order[snapshot.last_row(document)]
     return order
 
 
+def _ties(segment: Segment) -> np.ndarray:
+    age = np.uint64(0xFFFFFFFF) - np.clip(segment.column("modified"), 0, 0xFFFFFFFF).astype(np.uint64)
+    order: np.ndarray = age << np.uint64(32) | segment.column("document") >> np.uint64(32)
+    return order
+
+
+def _shown_columns(segment: Segment) -> list[memoryview]:
+    return [segment.column(name).data for name in ("kind", "unit", "role", "date", "size", "modified")]
+
+
 def make_hits(family: Family, documents: list[int], scores: list[float], match: Match) -> list[Hit]:
-    snapshot = family.snapshot
-    kinds, units, roles, dates = (snapshot.column(name).data for name in ("kind", "unit", "role", "date"))
-    sizes, times = snapshot.sizes.data, snapshot.times.data
-    segments, first_rows = snapshot.segments, snapshot.first_rows
-    hits = []
+    snapshot, hits = family.snapshot, []
+    columns = [segment.derived(_shown_columns) for segment in snapshot.segments]
+    segments, first_rows, parts = snapshot.segments, snapshot.first_rows, snapshot.parts
     for document, score in zip(documents, scores, strict=True):
         index = bisect_right(first_rows, document) - 1
-        path, details = segments[index].describe(document - first_rows[index])
-        member, kind, date = details.member, _KINDS[kinds[document]], dates[document]
+        row = document - first_rows[index]
+        path, details = segments[index].describe(row)
+        kinds, units, roles, dates, sizes, times = columns[index]
+        member, kind, date, size, modified = (
+            details.member,
+            _KINDS[kinds[row]],
+            dates[row],
+            sizes[row],
+            times[row],
+        )
+        if document in parts:
+            size, modified = snapshot.sizes.item(document), snapshot.times.item(document)
         has_event = (kind in DATED_BY_EVENT or details.sender) and date and not math.isnan(date)
         hits.append(
             Hit(
@@ -48,15 +68,15 @@ def make_hits(family: Family, documents: list[int], scores: list[float], match: 
                 [],
                 None,
                 kind,
-                _UNITS[units[document]],
-                sizes[document],
-                family.times.item(document) if kind is Kind.FOLDER else times[document],
+                _UNITS[units[row]],
+                size,
+                family.times.item(document) if kind is Kind.FOLDER else modified,
                 details.author,
                 date if has_event else None,
                 tuple(details.tags.split("\n")) if details.tags else (),
                 details.sender,
                 details.subject,
-                bool(roles[document] & _HAS_ATTACHMENTS),
+                bool(roles[row] & _HAS_ATTACHMENTS),
             )
         )
     return hits

@@ -33,8 +33,8 @@ class LabelMarker:
             )
             end = len(hit.path) + (len(hit.member) + 1 if hit.member else 0)
             hit.path_highlights = _shifted(in_name, end - len(hit.name))
-        if inherited:
-            self._mark_folders(hits, inherited)
+        if telling := [each for each in inherited if not each.word.is_wide]:
+            self._mark_folders(hits, telling)
 
     def _mark_folders(self, hits: dict[int, Hit], inherited: Sequence[Inherited]) -> None:
         """Each word is marked in the nearest folder that has it."""

@@ -61,6 +61,9 @@ class Census(NamedTuple):
 class Placed(Matcher):
     """A matcher of something that stands at places in a document."""
 
+    is_wide = False
+    """Whether it is a prefix of one letter, which says little of a file and is costly to place."""
+
     def __init__(self, reader: TermReader) -> None:
         self.reader = reader
         self._cells: np.ndarray | None = None
@@ -121,7 +124,6 @@ class Term(Placed):
     """One query word: all the terms that answer it."""
 
     def __init__(self, reader: TermReader, selection: np.ndarray, is_wide: bool = False) -> None:
-        """`is_wide` for a prefix of one letter."""
         super().__init__(reader)
         self.is_wide = is_wide
         self._latest = (b"", NO_SPANS)

@@ -9,7 +9,6 @@ from desktop_search.loops.layout import Field
 from desktop_search.loops.score import Scoreboard
 from desktop_search.ranking.recipes import Parameters, Recipe
 from desktop_search.ranking.scorer import Scorer, Weighted
-from desktop_search.search.matchers import Term
 from desktop_search.search.plan import Plan, Scored
 from desktop_search.search.proximity import Proximity
 from desktop_search.search.weights import Weights
@@ -46,9 +45,7 @@ class Ranker:
         # Something that starts with s stands next to every word, so where it stands says nothing.
         left_out = plan.fact_words if recipe.uses_context else set()
         sequence = [
-            (word, is_stop)
-            for word, is_stop in plan.sequence
-            if not (isinstance(word, Term) and word.is_wide) and word not in left_out
+            (word, is_stop) for word, is_stop in plan.sequence if not word.is_wide and word not in left_out
         ]
         has_proximity = (recipe.closeness or recipe.stretch) and len(sequence) > 1
         self._proximity = Proximity(reader, sequence, plan.inherited) if has_proximity else None
@@ -139,7 +136,7 @@ class Ranker:
             losses = scores[others] * (_OTHER_FOLDERS_SHARE - 1)
             board.add_scores(folders[others].data, losses.data)
             self._bonuses.append(("folder", folders[others], losses))
-        if any(isinstance(word, Term) and word.is_wide for word in words):
+        if any(word.is_wide for word in words):
             return []
         named: list[int] = folders[
             leading[2 * met[leading] >= self._snapshot.lengths[folders[leading]]]

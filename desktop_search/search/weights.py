@@ -7,7 +7,7 @@ import numpy as np
 from desktop_search.loops.layout import Field, Grade
 from desktop_search.ranking.recipes import Parameters, Recipe
 from desktop_search.ranking.scorer import Scorer, Weighted
-from desktop_search.search.matchers import Placed, Term
+from desktop_search.search.matchers import Placed
 from desktop_search.search.plan import Plan, Scored
 
 _PER_STEP = 0.85
@@ -68,7 +68,7 @@ class Weights:
     def of_context(self, within: np.ndarray) -> Iterator[tuple[str, np.ndarray, np.ndarray]]:
         """The name of a part of the score, some of the rows of a mask, and what each of them earns."""
         for word, steps, mask in self._inherited:
-            if not (isinstance(word, Term) and word.is_wide):
+            if not word.is_wide:
                 rows = np.flatnonzero(within & mask)
                 by_steps = self._as_facts.get(word, self.idf(word)) * _PER_STEP ** np.arange(256.0)
                 yield "context", rows, by_steps[steps[rows]]

@@ -49,7 +49,7 @@ class _TermMerger:
         new_rows = np.where(is_live, np.cumsum(is_live) - 1, len(is_live)).astype(np.uint32)
         first_rows = starts_from_ends(np.cumsum([len(mask) for mask in live]), "u4")
         lists = [segment.list_bytes() for segment in segments]
-        self._postings = Postings(lists, first_rows.data, new_rows.data, np.empty(0, np.uint64).data)
+        self._postings = Postings(lists, first_rows.data, new_rows.data)
         # Only the terms that have a stem need their new numbers, and a table of figures has few.
         self._stemmed = [np.unique((segment["stems"] & _TERM_BITS).astype(np.uint32)) for segment in segments]
         self._new_terms = [np.empty_like(terms) for terms in self._stemmed]

@@ -1,9 +1,10 @@
 """A read-only view of one segment, on disk or in memory."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
+from typing import TypeVar, cast
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from desktop_search.records.document import Kind
 from desktop_search.segments.file import FORMAT, MappedFile, Seal, Section, SectionWriter
 from desktop_search.segments.schema import ANALYZER, BLOBS, ROW_TYPES, Details, Role, path_key
 
+T = TypeVar("T")
 _IN_MAILBOX, _FOLDER = int(Role.IN_MAILBOX), int(Kind.FOLDER)
 
 
@@ -36,6 +38,7 @@ class Segment:
         self.files = files
         self.analyzer = files[0].analyzer if files else ANALYZER
         self.needs_upgrade = bool(files) and files[0].format < FORMAT
+        self._derived: dict[object, object] = {}
         self.view = _Views(sections).__getitem__
         """A whole section, verified. Single items come from a view much faster than from an array."""
 
@@ -61,6 +64,12 @@ class Segment:
         """One of `schema.ROW_TYPES`, which is all zeros if the segment lacks it."""
         return self[name] if name in self.sections else np.zeros(self.row_count, ROW_TYPES[name])
 
+    def derived(self, compute: Callable[["Segment"], T]) -> T:
+        """What a function makes of this segment, kept so that later generations need not ask again."""
+        if compute not in self._derived:
+            self._derived[compute] = compute(self)
+        return cast(T, self._derived[compute])
+
     def blob_starts(self, name: str) -> np.ndarray:
         """For one of `schema.BLOBS`, which is empty if the segment lacks it."""
         return self[BLOBS[name]] if name in self.sections else np.zeros(self.row_count + 1, np.uint32)
@@ -84,7 +93,9 @@ class Segment:
 
     def list_bytes(self) -> ListBytes:
         postings = self.sections["postings"]
-        return ListBytes(postings.unverified, postings.verified_pages, postings.read)
+        return ListBytes(
+            postings.unverified, postings.verified_pages, postings.read, self.column("languages").data
+        )
 
     @cached_property
     def folders(self) -> list[str]:

@@ -23,7 +23,7 @@ class Family:
     def containers(self) -> np.ndarray:
         """The number of the folder that each row lies directly in, or else the number of folders."""
         snapshot = self.snapshot
-        keys, containers = snapshot.column("file")[self.folder_rows], [np.empty(0, np.uint32)]
+        keys, containers = snapshot.values("file", self.folder_rows), [np.empty(0, np.uint32)]
         is_folder = np.split(snapshot.folders, snapshot.first_rows[1:-1])
         for segment, folders in zip(snapshot.segments, is_folder, strict=False):
             numbers = _places(keys, segment.folder_keys.reshape(-1)).astype(np.uint32)
@@ -66,14 +66,16 @@ class Family:
     def attachments(self) -> tuple[np.ndarray, np.ndarray]:
         """The attachments, ascending, and the message of each."""
         snapshot = self.snapshot
-        files, sequences, distances = map(snapshot.column, ("file", "sequence", "message_distance"))
-        attached = np.flatnonzero(snapshot.documents & (distances != 0))
+        depths = snapshot.column("attachment_depth")
+        attached = np.flatnonzero(snapshot.documents & (depths != 0))
         messages = np.flatnonzero(snapshot.documents & snapshot.having(Role.HAS_ATTACHMENTS))
         # A file's key is well mixed, so adding a row's sequence to it makes a key for the row.
-        places = _places(
-            files[messages] + sequences[messages], files[attached] + sequences[attached] - distances[attached]
-        )
-        is_known = places < len(messages)
+        keys = [
+            snapshot.values("file", rows) + snapshot.values("sequence", rows) for rows in (messages, attached)
+        ]
+        distances = snapshot.values("message_distance", attached)
+        places = _places(keys[0], keys[1] - distances)
+        is_known = (places < len(messages)) & (distances != 0)
         return attached[is_known], messages[places[is_known]]
 
     @cached_property

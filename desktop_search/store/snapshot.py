@@ -12,6 +12,7 @@ from itertools import accumulate
 
 import numpy as np
 
+from desktop_search.loops.score import having_values
 from desktop_search.records.document import Kind, Piece
 from desktop_search.records.reasons import Reason
 from desktop_search.segments.file import Seal
@@ -19,6 +20,8 @@ from desktop_search.segments.schema import ROW_TYPES, Details, Role, path_key
 from desktop_search.segments.segment import Segment
 from desktop_search.segments.upgrade import reason_from_sentence
 from desktop_search.store.manifest import Manifest, SegmentEntry
+
+_FOLDER = np.uint8(Kind.FOLDER)
 
 
 def is_within(path: str, folder: str) -> bool:
@@ -58,6 +61,22 @@ class Snapshot:
             )
         return column
 
+    def values(self, name: str, rows: np.ndarray) -> np.ndarray:
+        """A column at some ascending rows. Unlike `column`, it copies nothing of the others."""
+        parts = np.split(rows, rows.searchsorted(self.first_rows[1:-1]))
+        places = zip(self.segments, self.first_rows, parts, strict=False)
+        return _joined([segment.column(name)[own - first] for segment, first, own in places], ROW_TYPES[name])
+
+    def rows_with(self, name: str, wanted: set[int], within: np.ndarray) -> list[int]:
+        """The rows of a mask that have one of a few keys in a column."""
+        return [
+            first + row
+            for segment, first in zip(self.segments, self.first_rows, strict=False)
+            for row in having_values(
+                within[first : first + segment.row_count].data.cast("B"), segment.column(name).data, wanted
+            )
+        ]
+
     def having(self, role: Role) -> np.ndarray:
         """A mask of the rows with this role, dead ones too."""
         mask: np.ndarray = self.column("role") & np.uint8(role) != 0
@@ -81,13 +100,13 @@ class Snapshot:
     @cached_property
     def documents(self) -> np.ndarray:
         """A mask of the visible rows that start a document."""
-        mask: np.ndarray = self.visible & ~self.having(Role.CONTINUES) & (self.column("kind") != Kind.FOLDER)
+        mask: np.ndarray = self.visible & ~self.having(Role.CONTINUES) & (self.column("kind") != _FOLDER)
         return mask
 
     @cached_property
     def folders(self) -> np.ndarray:
         """A mask of the visible folders."""
-        mask: np.ndarray = self.visible & (self.column("kind") == Kind.FOLDER)
+        mask: np.ndarray = self.visible & (self.column("kind") == _FOLDER)
         return mask
 
     @cached_property
@@ -99,7 +118,7 @@ class Snapshot:
     @cached_property
     def first_rows_of_files(self) -> np.ndarray:
         """A mask with one live row for each file. Folders do not count."""
-        mask: np.ndarray = self.live & (self.column("sequence") == 0) & (self.column("kind") != Kind.FOLDER)
+        mask: np.ndarray = self.live & (self.column("sequence") == 0) & (self.column("kind") != _FOLDER)
         return mask
 
     @cached_property
@@ -112,20 +131,19 @@ class Snapshot:
         later = np.flatnonzero(self.visible & self.having(Role.CONTINUES))
         if not len(later):
             return {}
-        keys = self.column("document")
-        firsts = np.flatnonzero(self.documents & np.isin(keys, keys[later]))
-        by_key = {key: [row] for key, row in zip(keys[firsts].tolist(), firsts.tolist(), strict=True)}
-        later = later[np.argsort(self.column("sequence")[later])]
-        for key, row in zip(keys[later].tolist(), later.tolist(), strict=True):
+        keys, order = self.values("document", later), np.argsort(self.values("sequence", later))
+        firsts = self.rows_with("document", set(keys.tolist()), self.documents)
+        first_keys = self.values("document", np.array(firsts, np.intp))
+        by_key = {key: [row] for key, row in zip(first_keys.tolist(), firsts, strict=True)}
+        for key, row in zip(keys[order].tolist(), later[order].tolist(), strict=True):
             by_key.get(key, []).append(row)
         return {rows[0]: rows for rows in by_key.values()}
 
     @cached_property
     def owners(self) -> np.ndarray:
         """Each row's document or folder, or `row_count` for a row that is not visible."""
-        owners = np.where(
-            self.findable, np.arange(self.row_count, dtype=np.uint32), np.uint32(self.row_count)
-        )
+        owners = np.arange(self.row_count, dtype=np.uint32)
+        owners[~self.findable] = self.row_count
         for document, rows in self.parts.items():
             owners[rows] = document
         return owners
@@ -133,7 +151,7 @@ class Snapshot:
     @cached_property
     def lengths(self) -> np.ndarray:
         """Each document's length in words."""
-        return self._per_document("length", np.sum).astype(np.float64)
+        return self._per_document("length", np.sum, "f8")
 
     @cached_property
     def word_count(self) -> float:
@@ -172,6 +190,10 @@ class Snapshot:
             return documents
         return np.sort(np.concatenate((documents, extra)))
 
+    def last_row(self, document: int) -> int:
+        """A file that has grown keeps its first row, so only the last knows its size and time."""
+        return self.parts[document][-1] if document in self.parts else document
+
     def locate(self, row: int) -> tuple[Segment, int]:
         """A row's segment, and its number there."""
         index = bisect_right(self.first_rows, row) - 1
@@ -197,8 +219,7 @@ class Snapshot:
 
     def find(self, path: str, member: str | None = None) -> int | None:
         """The number of the visible document or folder at this place."""
-        found = np.flatnonzero((self.column("document") == path_key(path, member)) & self.findable)
-        return int(found[0]) if len(found) else None
+        return next(iter(self.rows_with("document", {path_key(path, member)}, self.findable)), None)
 
     def in_folders(self, is_wanted: Callable[[str], bool]) -> np.ndarray:
         """A mask of the rows whose file lies directly in a wanted folder."""
@@ -227,15 +248,21 @@ class Snapshot:
         ).reshape(-1, 2)
         return pairs[:, 0].copy(), pairs[:, 1].copy()
 
-    def _per_document(self, name: str, combine: Callable[[np.ndarray], object]) -> np.ndarray:
-        column = self.column(name).copy() if self.parts else self.column(name)
+    def _per_document(
+        self, name: str, combine: Callable[[np.ndarray], object], dtype: str = ""
+    ) -> np.ndarray:
+        if not (self.parts or dtype):
+            return self.column(name)
+        dtype = dtype or ROW_TYPES[name]
+        column = np.concatenate(
+            [np.empty(0, dtype), *(each.column(name) for each in self.segments)], dtype=dtype
+        )
         for document, rows in self.parts.items():
             column[document] = combine(column[rows])
         return column
 
 
 def _latest(values: np.ndarray) -> object:
-    """A file that has grown keeps its first row, so only the last knows its size and time."""
     return values[-1]
 
 

@@ -23,7 +23,7 @@ class Rule(NamedTuple):
 
 
 class TermReader:
-    """One thread at a time."""
+    """The dictionaries and postings of a snapshot, read as one. One thread at a time."""
 
     def __init__(self, snapshot: Snapshot) -> None:
         self.snapshot = snapshot
@@ -36,7 +36,6 @@ class TermReader:
             [segment.list_bytes() for segment in segments],
             np.array(snapshot.first_rows, np.uint32).data,
             snapshot.owners.data,
-            snapshot.column("languages").data,
         )
 
     def stop_if_cancelled(self) -> None:

@@ -79,7 +79,7 @@ class TextReader:
                 columns.append(np.array([*values, starts[texts], starts[texts + 1]], np.int64))
         table = np.concatenate(columns, axis=1)
         if snapshot.parts:
-            table = table[:, np.lexsort((snapshot.column("sequence")[table[0]], snapshot.owners[table[0]]))]
+            table = table[:, np.lexsort((snapshot.values("sequence", table[0]), snapshot.owners[table[0]]))]
         return BlockList(snapshot.owners[table[0]].astype(np.int64), *table[1:])
 
     def reader_of(self, blocks: BlockList) -> Callable[[int], bytes]:
