@@ -8,7 +8,6 @@ import importlib
 import os
 import pickle
 import queue
-import signal
 import subprocess
 import sys
 import threading
@@ -18,6 +17,7 @@ from contextlib import suppress
 from typing import Any, BinaryIO
 
 from desktop_search.faults import frames_of
+from desktop_search.systems import processes
 
 FROZEN_FLAG = "--child-process"
 """A bundled app has no interpreter to start, so it runs itself with this."""
@@ -52,7 +52,7 @@ class Child:
             stderr=subprocess.PIPE,
             env=os.environ | WORKER_ENVIRONMENT,
             start_new_session=True,
-            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+            creationflags=processes.creation_flags,
         )
         self.pid = self._process.pid
         self._outbox: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
@@ -68,8 +68,8 @@ class Child:
 
     def kill_for_frames(self) -> str:
         """Kills it, and returns where it was if the system lets us ask."""
-        if sys.platform != "win32":
-            self._process.send_signal(signal.SIGUSR1)
+        if processes.frames_signal:
+            self._process.send_signal(processes.frames_signal)
             time.sleep(_FRAMES_SECONDS)
         self.kill()
         return self._last_frames()
@@ -98,6 +98,7 @@ class Child:
     def _read(self, on_message: Callable[[Any], None], on_exit: Callable[[str], None]) -> None:
         assert self._process.stdout
         with suppress(EOFError, OSError, pickle.UnpicklingError), self._process.stdout as pipe:
+            self.pid = pickle.load(pipe)  # On Windows, what we started may be only a venv's launcher.
             while True:
                 on_message(pickle.load(pipe))
         self._outbox.put(None)
@@ -112,13 +113,14 @@ def serve(module: str) -> None:
     inbox, outbox = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     # Libraries print pieces of the files that they fail on, so only our frames go to the parent.
     frames = os.dup(2)
-    for descriptor in (1, 2):
-        os.dup2(os.open(os.devnull, os.O_WRONLY), descriptor)
+    # On Windows, importing NumPy hangs if descriptor 0 is a pipe that a thread is reading.
+    for descriptor in (0, 1, 2):
+        os.dup2(os.open(os.devnull, os.O_RDWR), descriptor)
     faulthandler.enable(frames)
-    if sys.platform != "win32":
-        faulthandler.register(signal.SIGUSR1, frames)
-    lower_priority()
-    _die_with_parent()
+    if processes.frames_signal:
+        faulthandler.register(processes.frames_signal, frames)
+    processes.lower_priority()
+    processes.die_with_parent()
     messages: queue.SimpleQueue[object] = queue.SimpleQueue()
     threading.Thread(target=_receive, args=(inbox, messages), daemon=True).start()
 
@@ -127,6 +129,7 @@ def serve(module: str) -> None:
         outbox.flush()
 
     try:
+        send(os.getpid())
         handle = importlib.import_module(module).handle
         while True:
             handle(messages.get(), send)
@@ -141,36 +144,3 @@ def _receive(inbox: BinaryIO, messages: "queue.SimpleQueue[object]") -> None:
             messages.put(pickle.load(inbox))
     finally:
         os._exit(0)  # the parent is gone, even if the main thread is busy
-
-
-def lower_priority(to_idle: bool = False) -> None:
-    """Threads that are started later inherit it."""
-    import psutil
-
-    with suppress(psutil.Error, OSError):
-        process = psutil.Process()
-        if sys.platform == "win32":
-            process.nice(psutil.IDLE_PRIORITY_CLASS if to_idle else psutil.BELOW_NORMAL_PRIORITY_CLASS)
-            process.ionice(psutil.IOPRIO_VERYLOW if to_idle else psutil.IOPRIO_LOW)
-        else:
-            process.nice(max(19 if to_idle else 10, process.nice()))
-        if sys.platform == "linux":
-            process.ionice(*((psutil.IOPRIO_CLASS_IDLE, None) if to_idle else (psutil.IOPRIO_CLASS_BE, 7)))
-
-
-def release_free_memory() -> None:
-    """glibc keeps freed memory until it is asked."""
-    if sys.platform == "linux":
-        import ctypes
-
-        if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
-            trim(0)
-
-
-def _die_with_parent() -> None:
-    """Covers a library that hangs while it holds the interpreter's lock."""
-    if sys.platform == "linux":
-        import ctypes
-
-        set_parent_death_signal = 1
-        ctypes.CDLL(None).prctl(set_parent_death_signal, int(signal.SIGKILL))

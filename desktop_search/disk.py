@@ -1,9 +1,10 @@
 """Every operation that changes our own files, so that tests can replace it with one that loses power."""
 
 import os
-import sys
 from pathlib import Path
 from typing import BinaryIO
+
+from desktop_search.systems import file_system
 
 
 class Disk:
@@ -17,24 +18,15 @@ class Disk:
         return open(path, "wb", opener=lambda name, flags: os.open(name, flags, 0o600))
 
     def sync_file(self, path: Path) -> None:
-        _sync(path, os.O_RDWR)
+        with open(path, "r+b", buffering=0) as file:
+            file_system.sync(file.fileno())
 
     def sync_folder(self, path: Path) -> None:
-        """Makes the names in a folder durable. Windows has no such call."""
-        if sys.platform != "win32":
-            _sync(path, os.O_RDONLY)
+        """Makes the names in a folder durable."""
+        file_system.sync_folder(path)
 
     def replace(self, source: Path, target: Path) -> None:
-        if sys.platform == "win32":
-            import time
-
-            # Windows refuses while a reader has the target open, which lasts microseconds.
-            for attempt in range(10):
-                try:
-                    return os.replace(source, target)
-                except PermissionError:
-                    time.sleep(0.001 * 2**attempt)
-        return os.replace(source, target)
+        file_system.replace(source, target)
 
     def remove(self, path: Path) -> None:
         if path.is_dir():
@@ -57,16 +49,3 @@ class Disk:
             raise
         self.replace(temporary, path)
         self.sync_folder(path.parent)
-
-
-def _sync(path: Path, flags: int) -> None:
-    descriptor = os.open(path, flags)
-    try:
-        if sys.platform == "darwin":
-            import fcntl
-
-            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)  # fsync stops at the drive's cache there
-        else:
-            os.fsync(descriptor)
-    finally:
-        os.close(descriptor)

@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from functools import cache
 from typing import NamedTuple
 
+from desktop_search.systems import conventions
+
 LATIN = ("a", "\u0250")
 GREEK = ("\u0370", "\u0400")
 CYRILLIC = ("\u0400", "\u0530")
@@ -144,11 +146,9 @@ def letter_mask(letter: str) -> int:
 
 def user_languages() -> int:
     """The languages that the desktop is set to."""
-    import locale
     import os
 
     names = [os.environ.get(name, "") for name in ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG")]
-    if os.name == "nt":
-        names.append(locale.normalize((locale.getlocale()[0] or "").partition("_")[0]))
+    names += conventions.locale_names()
     codes = {name.partition("_")[0].partition(".")[0] for name in ":".join(names).split(":")}
     return mask_of(codes | {"no"} if codes & {"nb", "nn"} else codes)

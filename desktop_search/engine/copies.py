@@ -14,13 +14,13 @@ from pathlib import Path
 
 from desktop_search.child import Child
 from desktop_search.disk import Disk
-from desktop_search.engine.quarantine import quarantine
 from desktop_search.errors import MemberError
 from desktop_search.indexing.opened_copies import copy_prefix, remove_stale_copies
 from desktop_search.readers.kinds import unpacked_name
 from desktop_search.settings.home import Home
 from desktop_search.store.change import ERASE_DELETED_WITHIN
 from desktop_search.store.snapshot import Snapshot
+from desktop_search.systems import file_system
 
 _EXTRACTION_SECONDS = 120
 _CANCEL_SECONDS = 0.1
@@ -103,9 +103,9 @@ def handle(request: tuple[str, str, Path], send: Callable[[str], None]) -> None:
 
     path, member, copy = request
     try:
-        with open(path, "rb") as container, Disk().create(copy) as destination:
+        with file_system.open(path) as container, Disk().create(copy) as destination:
             readers.extract_member(os.path.basename(path), container, member, destination)
-        quarantine(copy)
+        file_system.quarantine(copy)
     except (OSError, MemberError) as error:
         send(getattr(error, "strerror", None) or str(error))
     else:

@@ -7,7 +7,6 @@ from collections.abc import Sequence
 import numpy as np
 
 from desktop_search.errors import SettingError
-from desktop_search.folders.mounts import list_mounts
 from desktop_search.folders.rules import Rules
 from desktop_search.folders.walk import Walk
 from desktop_search.records.document import Kind
@@ -16,6 +15,7 @@ from desktop_search.segments.schema import Role
 from desktop_search.settings.home import Home
 from desktop_search.settings.values import Settings
 from desktop_search.store.snapshot import Snapshot, innermost
+from desktop_search.systems import drives
 
 
 def edited_patterns(settings: Settings, add: Sequence[str], remove: Sequence[str]) -> list[str]:
@@ -56,7 +56,7 @@ def count_restored(home: Home, old: Settings, new: Settings, snapshot: Snapshot)
     if is_stricter:
         return 0
     before, after = (Rules(settings.exclude, home.own_paths()) for settings in (old, new))
-    count, mounts = 0, list_mounts().keys()
+    count, mounts = 0, drives.mount_points()
     for root in new.folders:
         old_walk, walk = (Walk(root, rules, set(new.folders) - {root}, mounts) for rules in (before, after))
         for path, status in walk.entries(root):

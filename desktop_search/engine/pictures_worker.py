@@ -20,6 +20,7 @@ from desktop_search.readers.kinds import member_with_content
 from desktop_search.readers.picture import open_picture
 from desktop_search.readers.text_layer import mended_glyphs
 from desktop_search.readers.typesetting.glyphs import Glyphs
+from desktop_search.systems import file_system
 
 _TALLEST = 3
 """Times the width. It bounds the memory for a picture of any shape."""
@@ -40,12 +41,12 @@ def handle(request: PictureRequest, send: Callable[[object], None]) -> None:
 
 
 def _open(path: str, member: str | None) -> BinaryIO:
-    member, status = member_with_content(path, member), os.stat(path)
+    member, status = member_with_content(path, member), os.stat(file_system.reachable(path))
     if is_placeholder(status):
         raise PictureError("It is stored only in the cloud. Opening it downloads it.")
     if not stat.S_ISREG(status.st_mode):
         raise PictureError("It is no longer an ordinary file.")
-    return open(path, "rb") if member is None else io.BytesIO(_member(path, member, status.st_mtime_ns))
+    return file_system.open(path) if member is None else io.BytesIO(_member(path, member, status.st_mtime_ns))
 
 
 @lru_cache(maxsize=1)
@@ -53,7 +54,7 @@ def _member(path: str, member: str, version: int) -> bytes:
     """Kept, so that turning a page does not unpack the archive again."""
     from desktop_search.readers import extract_member
 
-    with open(path, "rb") as container, io.BytesIO() as content:
+    with file_system.open(path) as container, io.BytesIO() as content:
         extract_member(os.path.basename(path), container, member, content)
         return content.getvalue()
 

@@ -9,7 +9,6 @@ import numpy as np
 from desktop_search.engine.searching import Searching, upgrade_notice
 from desktop_search.engine.status import folder_state
 from desktop_search.folders.fingerprint import fingerprint
-from desktop_search.folders.mounts import list_mounts, mount_of
 from desktop_search.folders.rules import Rules
 from desktop_search.query.parser import parse, quoted
 from desktop_search.query.tree import Not, is_filter
@@ -22,6 +21,7 @@ from desktop_search.settings.home import Home
 from desktop_search.settings.values import Settings
 from desktop_search.store.manifest import FolderRecord
 from desktop_search.store.snapshot import Snapshot, innermost, is_within
+from desktop_search.systems import drives
 
 
 def explain_file(
@@ -101,7 +101,7 @@ def _why_not_indexed(
         home, Rules(settings.exclude, home.own_paths()), root, path, member, is_folder
     ):
         return verdict
-    mount = mount_of(path, list_mounts()).path
+    mount = drives.mount_of(path).path
     if mount != root and is_within(mount, root) and os.path.isdir(mount):
         sentence = f"{name} is on another drive, mounted at {mount}: add that as a folder."
         return Verdict(False, Finding.OTHER_DRIVE, sentence, Remedy.ADD_FOLDER, mount)

@@ -6,6 +6,8 @@ import struct
 
 from xxhash import xxh3_64_intdigest
 
+from desktop_search.systems import file_system
+
 _STATE = struct.Struct("<qdd")
 _WINDOWS_PLACEHOLDER = 0x400000 | 0x40000 | 0x1000
 _MACOS_DATALESS = 0x40000000
@@ -16,7 +18,7 @@ def fingerprint(status: os.stat_result) -> int:
     """Never zero. It leaves out the inode, which some drives renumber each time they are mounted."""
     if stat.S_ISDIR(status.st_mode):
         return _OF_EVERY_FOLDER
-    changed = float(is_placeholder(status)) if os.name == "nt" else status.st_ctime
+    changed = status.st_ctime if file_system.has_change_time else float(is_placeholder(status))
     return xxh3_64_intdigest(_STATE.pack(status.st_size, status.st_mtime, changed)) | 1
 
 

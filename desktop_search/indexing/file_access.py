@@ -11,9 +11,8 @@ from xxhash import xxh3_64, xxh3_64_intdigest
 from desktop_search.folders.fingerprint import fingerprint
 from desktop_search.readers.identify import HEAD_BYTES, identify_head, naming_of
 from desktop_search.segments.schema import label_key
+from desktop_search.systems import file_system
 
-# A file may have become a link or a pipe since it was listed.
-_OPEN_FLAGS = os.O_RDONLY | sum(getattr(os, name, 0) for name in ("O_NOFOLLOW", "O_NONBLOCK", "O_BINARY"))
 _LOADED_BYTES = 256 * 1024
 """A file up to this size is read in one call, and then hashed and parsed from memory."""
 _CHUNK_BYTES = 1 << 20
@@ -23,10 +22,10 @@ _COARSE_CLOCK_TICK = 2.0
 
 def settled_status(path: str) -> os.stat_result:
     """A second write within one tick of the file system's clock would leave the fingerprint as it is."""
-    status = os.lstat(path)
+    status = file_system.lstat(path)
     if (age := _age(status)) < _CLOCK_TICK:
         time.sleep(_CLOCK_TICK - age)
-        status = os.lstat(path)
+        status = file_system.lstat(path)
     return status
 
 
@@ -36,31 +35,36 @@ class OpenFile:
     def __init__(self, path: str, status: os.stat_result) -> None:
         self._name = path.rpartition(os.sep)[2]
         self._status = status
-        self._descriptor = os.open(path, _OPEN_FLAGS)
+        self._handle = file_system.open_handle(path)
         self._loaded: bytes | None = None
         try:
             # Some file systems state a wrong size, or hand over less than was asked for.
             if (
                 status.st_size <= _LOADED_BYTES
-                and len(data := os.read(self._descriptor, status.st_size + 1)) == status.st_size
+                and len(data := file_system.read(self._handle, status.st_size + 1)) == status.st_size
             ):
                 self._loaded = data
                 self.stream: BinaryIO = io.BytesIO(data)
             else:
-                self.stream = open(self._descriptor, "rb", closefd=False)  # noqa: SIM115
+                self.stream = file_system.stream(self._handle)
         except OSError:
             self.close()
             raise
 
     def close(self) -> None:
-        os.close(self._descriptor)
+        file_system.close(self._handle)
 
     def has_held_still(self) -> bool:
         status = self._status
         # FAT's clock ticks too slowly to wait for.
         is_coarse = status.st_mtime_ns % 10**9 == 0 and status.st_ctime_ns % 10**7 == 0
         may_change_unseen = is_coarse and _age(status) < _COARSE_CLOCK_TICK
-        return not may_change_unseen and fingerprint(os.fstat(self._descriptor)) == fingerprint(status)
+        try:
+            return not may_change_unseen and fingerprint(file_system.fstat(self._handle)) == fingerprint(
+                status
+            )
+        except OSError:
+            return False
 
     def content_digest(self, on_progress: Callable[[], None], may_hold_ocr: Callable[[], bool]) -> int:
         """Equal for files that read the same. Zero where hashing would cost more than reading does."""
@@ -82,4 +86,4 @@ class OpenFile:
 
 
 def _age(status: os.stat_result) -> float:
-    return abs(time.time() - (status.st_mtime if os.name == "nt" else status.st_ctime))
+    return abs(time.time() - (status.st_ctime if file_system.has_change_time else status.st_mtime))

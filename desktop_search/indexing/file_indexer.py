@@ -27,6 +27,7 @@ from desktop_search.records.document import Document, Kind
 from desktop_search.records.reasons import Code, Reason
 from desktop_search.segments.builder import FileCursor
 from desktop_search.segments.schema import FileEnd, Role
+from desktop_search.systems import file_system
 
 _FIRST_RETRY_SECONDS = 10 * 60
 _RETRY_GROWTH = 6
@@ -50,6 +51,14 @@ def index_file(batch: Batch, task: FileTask) -> None:
         _FileIndexer(batch, task, status).run()
 
 
+def _is_there(path: str) -> bool:
+    """False for a name that has only changed its letter case."""
+    return (
+        os.path.lexists(file_system.reachable(path))
+        and file_system.spelling(os.path.dirname(path), path) == path
+    )
+
+
 class _FileIndexer:
     """The indexing of one ordinary file."""
 
@@ -66,7 +75,7 @@ class _FileIndexer:
 
     def run(self) -> None:
         result, task = self._batch.result, self._task
-        if self._stored and not self._previous and not os.path.lexists(task.origin):
+        if self._stored and not self._previous and not _is_there(task.origin):
             result.vacated[task.origin] = self._stored.end.stamp
         if self._previous and self._previous.size < self._file.size:
             result.grown.add(task.path)
@@ -80,7 +89,7 @@ class _FileIndexer:
             return None
         except OSError as error:
             # A change of permissions changes the fingerprint. Other faults pass unseen, so crawls try again.
-            will_show = error.errno == errno.EACCES and os.name != "nt"
+            will_show = error.errno == errno.EACCES and file_system.has_change_time
             return self._add_name(
                 Reason(Code.REFUSED, (str(error.strerror),)), self._end if will_show else FileEnd()
             )

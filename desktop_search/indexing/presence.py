@@ -5,8 +5,8 @@ import time
 from collections.abc import Container
 from dataclasses import replace
 
-from desktop_search.folders.mounts import list_mounts, mount_of
 from desktop_search.store.manifest import FolderRecord
+from desktop_search.systems import drives, file_system
 
 KEPT_WHILE_MISSING = 7 * 24 * 60 * 60
 """A folder that is gone from a drive that is present may only have been renamed."""
@@ -17,13 +17,13 @@ def is_offline(path: str, record: FolderRecord) -> bool:
     try:
         if (identity := _identity(path)) == record.identity and not record.is_offline:
             return False
-        with os.scandir(path) as entries:
+        with os.scandir(file_system.reachable(path)) as entries:
             is_empty = next(entries, None) is None
     except OSError:
         return True
     # What lies under a mount point is another folder, usually an empty one.
     return record.identity not in ("", identity) and (
-        is_empty or len(mount_of(path, list_mounts()).path) < len(record.mount)
+        is_empty or len(drives.mount_of(path).path) < len(record.mount)
     )
 
 
@@ -35,7 +35,7 @@ def observe(
         if not is_offline(path, record):
             if (identity := _identity(path)) == record.identity and not (record.is_offline or is_first_look):
                 return record
-            mount = mount_of(path, list_mounts())
+            mount = drives.mount_of(path)
             fresh = FolderRecord(identity, mount.path, mount.is_encrypted, mount.is_remote)
             return replace(
                 fresh,
@@ -58,16 +58,16 @@ def observe(
 
 
 def _identity(path: str) -> str:
-    status = os.stat(path)
+    status = os.stat(file_system.reachable(path))
     return f"{status.st_dev}:{status.st_ino}"
 
 
 def _is_missing(path: str, record: FolderRecord) -> bool:
     """For an offline folder: whether its drive is there, and answers that it has no such folder."""
-    if record.mount in ("", path) or mount_of(path, list_mounts()).path != record.mount:
+    if record.mount in ("", path) or drives.mount_of(path).path != record.mount:
         return False
     try:
-        return not os.listdir(path)
+        return not os.listdir(file_system.reachable(path))
     except (FileNotFoundError, NotADirectoryError):
         return os.path.isdir(record.mount)
     except OSError:

@@ -4,7 +4,6 @@ import time
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import replace
 
-from desktop_search.folders.mounts import list_mounts
 from desktop_search.folders.rules import Rules
 from desktop_search.folders.walk import Walk
 from desktop_search.indexing.catalog import EXCLUSIONS, RULES
@@ -16,6 +15,7 @@ from desktop_search.store.change import Change
 from desktop_search.store.manifest import FolderRecord
 from desktop_search.store.snapshot import innermost, is_within
 from desktop_search.store.writer import StoreWriter
+from desktop_search.systems import drives
 
 
 class Roots:
@@ -49,7 +49,7 @@ class Roots:
         return [root for path, root in self.by_path.items() if not self.records[path].is_offline]
 
     def walk(self, path: str) -> Walk:
-        walk = Walk(path, self._rules, self.by_path.keys() - {path}, list_mounts().keys())
+        walk = Walk(path, self._rules, self.by_path.keys() - {path}, drives.mount_points())
         if watcher := self.by_path[path].watcher:
             walk.on_enter = watcher.enter
         return walk

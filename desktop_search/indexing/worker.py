@@ -6,7 +6,6 @@ from pathlib import Path
 
 import numpy as np
 
-from desktop_search.child import lower_priority, release_free_memory
 from desktop_search.errors import DamagedIndexError, ModelError
 from desktop_search.faults import frames_of
 from desktop_search.indexing.batch import Batch
@@ -31,13 +30,14 @@ from desktop_search.store.check import verify
 from desktop_search.store.directory import IndexDirectory, new_segment_name
 from desktop_search.store.manifest import SegmentEntry
 from desktop_search.store.reader import StoreReader
+from desktop_search.systems import processes
 
 Send = Callable[[object], None]
 
 
 def handle(job: Job, send: Send) -> None:
     if job.is_idle_work:
-        lower_priority(to_idle=True)
+        processes.lower_priority(to_idle=True)
     perform(job, IndexDirectory(job.index), send)
 
 
@@ -51,7 +51,7 @@ def perform(job: Job, directory: IndexDirectory, send: Send) -> None:
             embedder = Embedder(directory.open_snapshot(job.manifest), _model(job.model, job.threads))
             send(embedder.write(job.documents, directory, job.batch, job.seconds))
         else:
-            release_free_memory()  # what building left, which would add to the mapped sources
+            processes.release_free_memory()  # what building left would add to the mapped sources
             send(merge(job, directory))
     except (DamagedIndexError, ModelError, OSError) as error:
         send(Failure(error, frames_of(error)))

@@ -7,6 +7,7 @@ from desktop_search.errors import DamagedIndexError
 from desktop_search.segments.segment import Segment
 from desktop_search.store.directory import IndexDirectory
 from desktop_search.store.snapshot import Snapshot
+from desktop_search.systems import file_system
 
 _HEAD_BYTES = 80
 """Enough of the pointer to hold its generation and checksum."""
@@ -52,7 +53,7 @@ class StoreReader:
         except FileNotFoundError:
             return None
         except PermissionError:
-            if os.name != "nt":
+            if not file_system.locks_open_files:
                 raise
             return self._head  # Windows refuses for the instant in which the pointer is replaced
         try:

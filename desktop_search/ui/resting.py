@@ -5,8 +5,8 @@ from contextlib import suppress
 from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtGui import QGuiApplication
 
-from desktop_search.child import release_free_memory
 from desktop_search.errors import DesktopSearchError
+from desktop_search.systems import processes
 from desktop_search.ui.services import Services
 from desktop_search.ui.window import Window
 
@@ -45,4 +45,4 @@ class Resting(QObject):
     def _release_memory(self) -> None:
         with suppress(DesktopSearchError):  # the monitor reports it
             self._services.engine.rest()
-        release_free_memory()
+        processes.release_free_memory()

@@ -1,14 +1,12 @@
 """Under default settings no secret reaches the index, and no text outlives its file."""
 
-import ctypes
 import json
 import os
-from types import SimpleNamespace
 
 import pytest
 
 from desktop_search.engine import copies
-from desktop_search.engine.quarantine import quarantine
+from desktop_search.systems import file_system
 from tests.readers.making import zip_of
 from tests.secrets import CANARY, SECRET_FILES, SETTINGS_WITH_A_SECRET, armoured
 from tests.support import bytes_on_disk, eventually, found, minutes_later, mounted, run_command, write_files
@@ -162,30 +160,9 @@ def test_an_opened_copy_goes_with_its_text(engine, folder, how):
     assert not going.exists() and (how == "age" or staying.exists())
 
 
-def test_a_copy_gets_the_mark_of_the_web(tmp_path):
-    (path := tmp_path / "macros.docm").touch()
-    quarantine(path, "win32")
-
-    with open(f"{path}:Zone.Identifier", "rb") as stream:
-        assert stream.read() == b"[ZoneTransfer]\r\nZoneId=3\r\n"
-
-
-def test_a_copy_gets_the_quarantine_flag_or_is_refused(tmp_path, monkeypatch):
-    calls, answers = [], [-1, 0]
-    library = SimpleNamespace(setxattr=lambda *arguments: calls.append(arguments) or answers.pop())
-    monkeypatch.setattr(ctypes, "CDLL", lambda *_, **__: library)
-    quarantine(tmp_path, "darwin")
-
-    path, name, value, size, position, options = calls[0]
-    assert (path, name, position, options) == (os.fsencode(tmp_path), b"com.apple.quarantine", 0, 0)
-    assert value.startswith(b"0081;") and size.value == len(value)
-    with pytest.raises(OSError):
-        quarantine(tmp_path, "darwin")
-
-
 def test_every_copy_is_marked(tmp_path, monkeypatch):
     marked, answers = [], []
-    monkeypatch.setattr(copies, "quarantine", marked.append)
+    monkeypatch.setattr(file_system, "quarantine", marked.append)
     (tmp_path / "box.zip").write_bytes(zip_of({"a.docm": "macros"}))
     copies.handle((str(tmp_path / "box.zip"), "a.docm", tmp_path / "a.docm"), answers.append)
 

@@ -1,14 +1,13 @@
 """What each system's desktop must offer, and the starting of its programs."""
 
-import os
 import subprocess
-import sys
 import threading
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Protocol
 
 from desktop_search.errors import DesktopSearchError
+from desktop_search.systems import processes
 
 _REFUSAL_SECONDS = 0.3
 """A program that fails does so at once. One that works may last for hours."""
@@ -54,29 +53,19 @@ class Desktop(Protocol):
 def start(command: Sequence[str | Path], folder: str | None = None) -> bool:
     """False if the program is missing or fails at once."""
     try:
-        process = subprocess.Popen(
-            command,
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-            cwd=folder,
-            env=_environment_for_others(),
-            start_new_session=True,
-        )
+        with processes.outside_bundle() as environment:
+            process = subprocess.Popen(
+                command,
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,
+                cwd=folder,
+                env=environment,
+                start_new_session=True,
+            )
     except OSError:
         return False
     reaper = threading.Thread(target=process.wait, daemon=True)
     reaper.start()
     reaper.join(_REFUSAL_SECONDS)
     return not process.returncode
-
-
-def _environment_for_others() -> dict[str, str]:
-    """A bundle points these at its own libraries, which would break other programs."""
-    environment = dict(os.environ)
-    if getattr(sys, "frozen", False):
-        for name in ("LD_LIBRARY_PATH", "QT_PLUGIN_PATH", "QML2_IMPORT_PATH"):
-            environment.pop(name, None)
-        if original := environment.get("LD_LIBRARY_PATH_ORIG"):
-            environment["LD_LIBRARY_PATH"] = original
-    return environment

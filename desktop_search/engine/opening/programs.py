@@ -7,6 +7,7 @@ from pathlib import Path
 
 from desktop_search.readers.kinds import kind_of
 from desktop_search.records.document import Kind
+from desktop_search.systems import file_system
 
 _EXTENSIONS = (
     "action ahk apk app appimage application appref-ms appx au3 awk bash bat bin chm cmd com command cpl "
@@ -35,7 +36,7 @@ def is_program(path: Path) -> bool:
     mode = path.stat().st_mode
     if not stat.S_ISREG(mode):
         return True  # it changed since it was indexed
-    with path.open("rb") as file:
+    with file_system.open(path) as file:
         head = file.read(4096)
     if head.startswith(_BEGINNINGS) or any(line.strip() == b"[Desktop Entry]" for line in head.splitlines()):
         return True
@@ -47,7 +48,7 @@ def is_text(path: Path) -> bool:
     """Whether an editor could show it."""
     if not path.is_file():
         return False
-    with path.open("rb") as file:
+    with file_system.open(path) as file:
         head = file.read(4096)
     return b"\0" not in head or head.startswith((BOM_UTF16_LE, BOM_UTF16_BE))
 

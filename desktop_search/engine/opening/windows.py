@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from desktop_search.engine.opening.desktop import start
+from desktop_search.systems import processes
 
 assert sys.platform == "win32"
 
@@ -54,7 +55,8 @@ class Association:
     def open(self, path: Path) -> bool:
         mask, size = _BY_CLASS_NAME | _NOT_ASYNCHRONOUS | _NO_ERROR_BOX, ctypes.sizeof(_ShellExecuteInfo)
         request = _ShellExecuteInfo(size, mask, lpFile=str(path), nShow=_SHOW_NORMALLY, lpClass=self.key)
-        return bool(ctypes.windll.shell32.ShellExecuteExW(ctypes.byref(request)))
+        with processes.outside_bundle():
+            return bool(ctypes.windll.shell32.ShellExecuteExW(ctypes.byref(request)))
 
     def run(self, arguments: Sequence[str]) -> bool:
         return start([self.program, *arguments])
@@ -75,7 +77,8 @@ def handlers(path: Path) -> list[Association]:
 
 def open_as_usual(path: Path) -> bool:
     # Without the last separator, a program of the same name beside a folder could run in its place.
-    os.startfile(os.path.join(path, "") if path.is_dir() else path)
+    with processes.outside_bundle():
+        os.startfile(os.path.join(path, "") if path.is_dir() else path)
     return True
 
 
@@ -83,7 +86,8 @@ def reveal(paths: Sequence[Path]) -> bool:
     """Explorer's command line can select only one."""
     # Explorer parses its own command line, and a Windows name cannot hold a quote.
     explorer = os.path.join(os.environ["SYSTEMROOT"], "explorer.exe")
-    subprocess.Popen(f'"{explorer}" /select,"{paths[0]}"')
+    with processes.outside_bundle():
+        subprocess.Popen(f'"{explorer}" /select,"{paths[0]}"')
     return True
 
 

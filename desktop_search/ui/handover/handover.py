@@ -11,11 +11,11 @@ from tempfile import TemporaryDirectory
 from typing import BinaryIO
 
 from desktop_search.engine.copies import Unpacker
-from desktop_search.engine.quarantine import quarantine
 from desktop_search.errors import DesktopSearchError, MemberError
 from desktop_search.records.document import Kind
 from desktop_search.records.places import shown_member
 from desktop_search.records.results import Hit
+from desktop_search.systems import file_system
 from desktop_search.ui.handover.destinations import Destination, FreeNames
 from desktop_search.ui.spreadsheet import ENCODING, Cells, time_cell, write_table
 from desktop_search.ui.system.addresses import exact_text
@@ -85,20 +85,21 @@ class Handover:
 
     def _items_in(self, folder: str, name: str) -> Iterator[Item]:
         try:
-            with os.scandir(folder) as listing:
+            with os.scandir(file_system.reachable(folder)) as listing:
                 entries = sorted(listing, key=lambda entry: entry.name)
         except OSError as error:
             yield Item(name, folder, problem=_reason(error))
             return
         for entry in entries:
+            path = os.path.join(folder, entry.name)
             if self._is_cancelled():
-                yield Item(name, entry.path, problem=CANCELLED)
-            elif entry.is_symlink():
-                yield Item(name, entry.path, problem="It is a link, and links are not followed")
+                yield Item(name, path, problem=CANCELLED)
+            elif file_system.is_link(path):
+                yield Item(name, path, problem="It is a link, and links are not followed")
             elif entry.is_dir():
-                yield from self._items_in(entry.path, self._names.take(entry.name, name))
-            elif Path(entry.path) != self.destination.path:
-                yield Item(self._names.take(entry.name, name), entry.path)
+                yield from self._items_in(path, self._names.take(entry.name, name))
+            elif Path(path) != self.destination.path:
+                yield Item(self._names.take(entry.name, name), path)
 
     def _copy_all(self, unpacked: Path) -> None:
         with closing(Unpacker(self._is_cancelled)) as unpacker:
@@ -117,13 +118,13 @@ class Handover:
     def _copy(self, item: Item, unpacker: Unpacker, unpacked: Path) -> None:
         if self._is_cancelled():
             raise _SourceError(CANCELLED)
-        source = Path(item.path)
+        source = Path(file_system.reachable(item.path))
         if item.member is not None:
             unpacker.unpack(item.path, item.member, source := unpacked)
         try:
             if not stat.S_ISREG((status := source.stat()).st_mode):
                 raise _SourceError("It is not an ordinary file")
-            file = source.open("rb")
+            file = file_system.open(source)
         except OSError as error:
             raise _SourceError(_reason(error)) from None
         item.size = status.st_size
@@ -133,7 +134,7 @@ class Handover:
             self.destination.add(item.name, self._blocks(file, item.size), source)
         if item.member is not None and not self.destination.is_one_file:
             with suppress(OSError):  # a FAT drive cannot hold the mark
-                quarantine(self.destination.path / item.name)
+                file_system.quarantine(self.destination.path / item.name)
 
     def _blocks(self, file: BinaryIO, size: int) -> Iterator[bytes]:
         try:

@@ -29,6 +29,7 @@ class WindowsGrab:
 
     def _wait(self, modifiers: int, code: int) -> None:
         user32, message = ctypes.windll.user32, wintypes.MSG()
+        user32.PeekMessageW(ctypes.byref(message), None, 0, 0, 0)  # This gives the thread its message queue.
         is_ours = user32.RegisterHotKey(None, 1, modifiers, code)
         self._has_tried.set()
         if not is_ours:

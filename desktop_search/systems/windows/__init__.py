@@ -1,0 +1,1 @@
+"""How Windows differs from POSIX."""
