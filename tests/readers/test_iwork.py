@@ -99,5 +99,6 @@ def test_a_password_is_reported():
     assert problems_of("a.pages", zip_of({"Index/Document.iwa": "\1", ".iwph": "hint"})) == {
         None: "encrypted"
     }
+    assert problems_of("Index.zip", zip_of({"Index/Document.iwa": "scrambled"})) == {None: "encrypted"}
     old = zip_of({"index.apxl": "scrambled"}).replace(b"\x08\0\0\x60", b"\x6b\x63\0\x60")  # the method
     assert problems_of("a.key", old) == {None: "encrypted"}

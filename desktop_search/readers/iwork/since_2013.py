@@ -10,7 +10,7 @@ from desktop_search.readers.problems import ReadError
 from desktop_search.records.document import Document, Kind
 from desktop_search.records.reasons import Code
 
-_ROOT = 1
+_ROOT, _MAIN_PART = 1, "Index/Document.iwa"
 # The types of objects.
 _PAGES_DOCUMENT, _FORM, _SLIDE_NODE = 10000, 3, 4
 _PLACEHOLDERS, _TEXTS = (7, 12), (2001, 2005)
@@ -26,7 +26,9 @@ _BREAKS = str.maketrans(dict.fromkeys([*range(9), *range(11, 32), 0x2028, 0x2029
 def read_objects(package: Package) -> Document:
     store = ObjectStore(package)
     if _ROOT not in store.objects:
-        raise ReadError(Code.PART_MISSING)
+        # The Index.zip of a locked package folder has no other sign than that its parts are noise.
+        is_locked = _MAIN_PART in package and not store.objects
+        raise ReadError(Code.NEEDS_PASSWORD if is_locked else Code.PART_MISSING)
     walk, root = _ObjectWalk(store), store.fields(_ROOT)
     if store.objects[_ROOT].type == _PAGES_DOCUMENT:
         walk.read([*root.references(4), *store.objects])  # the body first

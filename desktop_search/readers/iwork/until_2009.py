@@ -25,7 +25,7 @@ _UNSEEN = frozenset(
 )
 _BREAKS = frozenset({"sf:br", "sf:contbr", "sf:crbr", "sf:intratopicbr", "sf:lnbr", "sf:pgbr", "sf:sectbr"})
 _STATED = ("title", "authors", "keywords")
-_CHART_LABELS = frozenset({"sf:chart-column_names", "sf:chart-row_names", "sf:cached-data", "sf:chart-name"})
+_CHART_LABELS = frozenset({"sf:chart-column_names", "sf:chart-row_names", "sf:chart-name"})
 
 
 def read_xml(stream: IO[bytes], on_progress: Callable[[], None]) -> Document:
