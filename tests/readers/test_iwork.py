@@ -5,6 +5,7 @@ from datetime import datetime
 
 import pytest
 
+from desktop_search.readers import limits
 from desktop_search.records.document import Kind, Unit
 from tests.readers.making import WORDS, documents, problems_of, zip_of
 from tests.readers.making_iwork import keynote_parts, numbers_parts, old_pages, old_xml, pages_parts
@@ -102,3 +103,9 @@ def test_a_password_is_reported():
     assert problems_of("Index.zip", zip_of({"Index/Document.iwa": "scrambled"})) == {None: "encrypted"}
     old = zip_of({"index.apxl": "scrambled"}).replace(b"\x08\0\0\x60", b"\x6b\x63\0\x60")  # the method
     assert problems_of("a.key", old) == {None: "encrypted"}
+
+
+def test_a_text_that_fills_many_cells_counts_each_time(monkeypatch):
+    monkeypatch.setattr(limits, "FREE_EXPANSION", 100_000)
+    book = zip_of(numbers_parts({"Log": [["boiler " * 1000]] * 200}))
+    assert problems_of("a.numbers", book) == {None: "too large"}

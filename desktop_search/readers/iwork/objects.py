@@ -82,7 +82,7 @@ class ObjectStore:
 
     def __init__(self, package: Package) -> None:
         self.objects: dict[int, StoredObject] = {}
-        self.on_progress = package.source.on_progress
+        self.source = package.source
         for part in package:
             if part.endswith(".iwa") and not part.rpartition("/")[2].startswith("._"):
                 self.objects.update(_objects(_unpacked(package, part)))

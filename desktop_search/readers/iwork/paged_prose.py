@@ -1,7 +1,9 @@
 """Gathers the text of an iWork document of either generation into a document."""
 
+from desktop_search.readers.limits import Allowance
 from desktop_search.readers.parts import join_pages
 from desktop_search.readers.prose import Prose
+from desktop_search.readers.sheets import Sheet
 from desktop_search.records.document import Document, Kind, Unit
 
 _UNITS = {Kind.PRESENTATION: Unit.SLIDE, Kind.SPREADSHEET: Unit.SHEET}
@@ -19,8 +21,10 @@ class PagedProse(Prose):
         self._pages.append(self.take_text())
 
     def end_sheet(self, name: str) -> None:
-        # A sheet is a canvas with any number of tables, so all of it follows the line that ends a grid.
-        self._pages.append(f"{name}\n \n{self.take_text()}")
+        # A sheet is a canvas with any number of tables, so none of its text has a cell's address.
+        sheet = Sheet(name, Allowance(0))
+        sheet.asides.append(self.take_text())
+        self._pages.append(sheet.text())
         self._sheet_names.append(name)
         self.headings.append(name)
 

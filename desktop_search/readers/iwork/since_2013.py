@@ -79,7 +79,7 @@ class _ObjectWalk:
         self.prose.end_sheet((sheet.child(1) if is_form else sheet).string(1))
 
     def read(self, identifiers: Sequence[int], is_heading: bool = False) -> None:
-        self._store.on_progress()
+        self._store.source.on_progress()
         waiting = list(reversed(identifiers))
         while waiting:
             stored = self._unread.pop(waiting.pop(), None)

@@ -78,12 +78,14 @@ class IworkTable:
 
     def rows(self) -> Iterator[list[str]]:
         for tile in sorted(self._data.child(3).children(1), key=lambda tile: tile.number(1)):
-            self._store.on_progress()
+            self._store.source.on_progress()
             for row in self._store.follow(tile, 2).children(5):
                 cells, offsets = (row.blob(6), row.blob(7)) if row.blob(7) else (row.blob(3), row.blob(4))
                 scale = 4 if row.number(8) else 1
                 starts = (start for (start,) in struct.iter_unpack("<H", offsets) if start != 0xFFFF)
-                yield [self._shown(_StoredCell.at(cells, start * scale)) for start in starts]
+                texts = [self._shown(_StoredCell.at(cells, start * scale)) for start in starts]
+                self._store.source.allowance.spend_bytes(sum(map(len, texts)))  # A text may fill many cells.
+                yield texts
 
     def _entries(self, field: int) -> Iterator[tuple[int, Fields]]:
         listing = self._store.follow(self._data, field)
