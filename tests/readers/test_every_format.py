@@ -141,4 +141,7 @@ def test_importing_the_package_loads_no_format():
     root = Path(__file__).parents[2]
     loaded = subprocess.run([sys.executable, "-c", code], cwd=root, capture_output=True, text=True).stdout
     assert "desktop_search.readers.reading" in loaded
-    assert not re.search(r"readers\.formats|olefile|pypdfium2|selectolax|py7zr|office_oxide", loaded)
+    libraries = (
+        "cramjam|cryptography|djvu_rs|inflate64|msoffcrypto|office_oxide|olefile|pi_heif|py7zr|pypdfium2"
+    )
+    assert not re.search(rf"readers\.formats|selectolax|{libraries}", loaded)

@@ -7,7 +7,9 @@ from pathlib import Path
 
 import pytest
 
+from desktop_search import Engine
 from tests.readers.making import documents
+from tests.stepped_indexer import SteppedIndexer
 from tests.support import TOO_SHORT_TO_DETECT
 
 FOLDER = Path(__file__).parents[3] / "shared" / "documents"
@@ -32,3 +34,21 @@ def test_expected_words_and_problems(case, request):
         assert word.casefold() in (words if word < FIRST_UNSPACED_SCRIPT else text)
     reasons = [each.problem.category for each in found if each.problem]
     assert reasons == ([case["problem"]] if "problem" in case else [])
+
+
+def test_the_harder_documents_are_found_by_all_their_words(home):
+    folder = FOLDER.with_name("more-documents").resolve()
+    cases = map(json.loads, (folder / "expected.jsonl").read_text(encoding="utf-8").splitlines())
+    SteppedIndexer(home).catch_up(folder / "files")
+    with Engine.open(home) as engine:
+
+        def files_with(words):
+            return {Path(hit.path).name for hit in engine.search(words, 100, near_misses=False).hits}
+
+        missed = {
+            case["file"]: lost
+            for case in cases
+            if (lost := [words for words in case["words"] if case["file"] not in files_with(words)])
+        }
+    # Its fonts do not name their letters, so it is reported as a scan.
+    assert set(missed) <= {"m26.pdf"}, str(missed)
