@@ -24,6 +24,7 @@ _WITH_LIBRARIES = {
     "bitonal": "text.djvu",
     "inflate": "deflate64.zip",
     "tinytag": "tags.mp3",
+    "velvet": "built-in-password.xlsx",
 }
 _PATIENCE_SECONDS = 120
 
