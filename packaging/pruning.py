@@ -53,7 +53,7 @@ def pruned(entries: Iterable[Entry], unwanted_sources: set[Path]) -> list[Entry]
 
 
 def is_from_system(source: str) -> bool:
-    return not Path(source).is_relative_to(sys.prefix)
+    return not Path(source).resolve().is_relative_to(Path(sys.prefix).resolve())
 
 
 def _is_wanted(entry: Entry) -> bool:
