@@ -42,7 +42,8 @@ _CARRIED_SYSTEM_LIBRARIES = re.compile(
 
 
 def pruned(entries: Iterable[Entry], unwanted_sources: set[Path]) -> list[Entry]:
-    kept = [entry for entry in entries if Path(entry[1]) not in unwanted_sources and _is_wanted(entry)]
+    unwanted = {source.resolve() for source in unwanted_sources}
+    kept = [entry for entry in entries if Path(entry[1]).resolve() not in unwanted and _is_wanted(entry)]
     kept = _without_unlinked_qt(kept)
     places = {Path(place) for place, _, _ in kept}
     return [

@@ -14,6 +14,7 @@ analysis = Analysis(
     hiddenimports=[
         # Formats and the children's modules are imported by name.
         *collect_submodules("desktop_search"),
+        "resiliparse._resiliparse",  # its package imports it by name
         # Analysed but left out below, so that the app holds the standard modules that the add-on needs.
         *collect_submodules("rapidocr", filter=lambda name: "inference_engine." not in name),
         "rapidocr.inference_engine.onnxruntime",
