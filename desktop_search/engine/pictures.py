@@ -59,7 +59,7 @@ class Pictures:
         self._patience = patience
         self._idle_seconds = idle_seconds
         self._lock = threading.Lock()
-        self._worker: _Worker | None = None
+        self._worker: _DrawingProcess | None = None
         self._idle_timer: threading.Timer | None = None
 
     def draw(self, request: PictureRequest) -> Picture:
@@ -67,7 +67,7 @@ class Pictures:
             if self._idle_timer:
                 self._idle_timer.cancel()
             if not self._worker or self._worker.has_ended:
-                self._worker = _Worker()
+                self._worker = _DrawingProcess()
             worker = self._worker
         try:
             return worker.draw(request, self._patience)
@@ -83,7 +83,7 @@ class Pictures:
                 self._worker.end()
 
 
-class _Worker:
+class _DrawingProcess:
     def __init__(self) -> None:
         self.has_ended = False
         self._replies: queue.SimpleQueue[Picture | str] = queue.SimpleQueue()

@@ -1,5 +1,6 @@
 """Reading a hit in the preview: its passages, its size, its grid, and selecting in it."""
 
+import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QFont
@@ -7,6 +8,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from desktop_search.records.results import PreviewSection
+from desktop_search.search.passages import Passages
 from desktop_search.ui.preview.grid import column_letters, grid_of
 from tests.readers.making import mail_of, parts_of, sample, zip_of
 from tests.ui.driving import pdf_of
@@ -134,7 +136,7 @@ def test_tables_documents_and_messages_keep_their_shape(start, opener):
     user.press("Ctrl+T")
 
     shown(user, "gasket ", "sheet.xlsx")
-    assert grid.sheets.currentText() == "Parts" and cells.currentIndex().data() == "gasket"
+    assert grid.sheets.currentText() == "Parts" and grid.current_cell.text() == "A1 · gasket"
     user.press("F6", "Tab", "Up", "Up")
     user.wait(lambda: cells.grid.sheet == 1)
 
@@ -172,6 +174,19 @@ def test_tables_documents_and_messages_keep_their_shape(start, opener):
     user = start()
     shown(user, "chimney ", "quote.eml")
     assert user.preview.text.font().pointSizeF() == pytest.approx(1.25 * size)
+
+
+def passages_of(words):
+    """Each match is a position and the number of the query's word that stands there."""
+    starts, labels = np.array(list(words)), np.array(list(words.values()), np.uint64)
+    passages = Passages(starts, starts + 1, np.uint64(1) << labels, [1, 3], best_match=0)
+    return [starts[passages.matches(each)].tolist() for each in passages.best_first]
+
+
+def test_a_passage_ends_at_a_gap_or_a_repeat_and_rarer_closer_words_lead():
+    words = {0: 0, 5: 0, 100: 1, 200: 0, 210: 1, 215: 0, 216: 1}
+    assert passages_of(words) == [[0], [215, 216], [200, 210], [100], [5]]
+    assert passages_of({0: 0} | dict.fromkeys(range(13, 66, 13), 1)) == [[0, 13, 26, 39], [52, 65]]
 
 
 def grid_from(text, highlights=(), is_workbook=False):

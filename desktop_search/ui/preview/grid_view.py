@@ -23,6 +23,7 @@ class GridView(QWidget):
         self.sheets.setMinimumContentsLength(14)
         claim_keys(self.sheets)
         footer = row(self.current_cell, self.sheets, margins=(12, 5, 8, 5))
+        footer.setStretch(0, 1)
         self.setLayout(column(self.cells, rule(), footer, spacing=0))
         self.setFocusProxy(self.cells)
         self.cells.selectionModel().currentChanged.connect(self._describe_cell)

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_right
+from itertools import chain
 from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF
@@ -25,10 +26,11 @@ class PageLetters:
         return text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")  # joins the pairs
 
     def index_at(self, point: QPointF) -> int:
-        line = self.lines[
-            min(range(len(self.lines)), key=lambda each: _distance(self._line_boxes[each], point))
-        ]
-        index = min(line, key=lambda each: _distance(self._box(each), point))
+        distances = [_distance(box, point) for box in self._line_boxes]
+        least = min(distances)  # several can share it, as lines in forms and drawings overlap
+        near = (line for line, distance in zip(self.lines, distances, strict=True) if distance == least)
+        index = min(chain.from_iterable(near), key=lambda each: _distance(self._box(each), point))
+        line = self.line_of(index)
         # Lines run in any direction, since a page may be turned or its script may run from the right.
         along = self._box(line[-1]).center() - self._box(line[0]).center() if len(line) > 1 else QPointF(1, 0)
         return index + (QPointF.dotProduct(point - self._box(index).center(), along) > 0)

@@ -62,6 +62,8 @@ class PageView(QAbstractScrollArea):
 
     def set_zoom(self, zoom: float) -> None:
         """The current passage stays in view if it was, and otherwise the middle of the view does."""
+        if zoom == self._zoom:
+            return
         view, extent = QRectF(self.scrolled, self.viewport().size()), self._extent()
         mark = self.current_box()
         middle = mark.center() if mark and view.intersects(mark) else view.center()
@@ -114,9 +116,11 @@ class PageView(QAbstractScrollArea):
     def resizeEvent(self, event: QResizeEvent) -> None:
         bar = self.verticalScrollBar()
         share = bar.value() / (bar.maximum() + bar.pageStep())
-        self._resized.start()
+        if self.sheets and event.size().width() != event.oldSize().width():
+            self._resized.start()
         self._set_range()
         bar.setValue(round(share * (bar.maximum() + bar.pageStep())))
+        self._ask()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self.viewport()) as painter:

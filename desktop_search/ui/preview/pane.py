@@ -36,7 +36,8 @@ class PreviewPane(QFrame):
         self.text, self.pages, self.contents = self.views.text, self.views.pages, self.views.contents
         self.message = self.views.message
         layout = column(self.header, self.passages, self.views, self.attachments, spacing=0)
-        layout.setStretchFactor(self.views, 1)
+        layout.setStretchFactor(self.passages, 2)
+        layout.setStretchFactor(self.views, 3)
         self.setLayout(layout)
         self.setProperty("role", "panel")
         self.setAccessibleName("Preview")
@@ -122,6 +123,8 @@ class PreviewPane(QFrame):
         if self.passages.isHidden():
             self.passages.show()
             self.passages.fill(self.views.shown[1] if self.views.shown else None, self.views.passage)
+            if self.views.passage is not None:  # the list takes room from the view
+                self.views.go_to(self.views.passage)
         self.passages.setFocus()
 
     def toggle_focus(self) -> None:

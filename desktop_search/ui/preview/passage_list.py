@@ -180,7 +180,7 @@ class PassageList(QWidget):
             self._model.spots = dict(zip(rows, spots, strict=True))
             places = (self._delegate.widest_place, *(spot.place for spot in spots))
             self._delegate.widest_place = max(places, key=len)
-            self.table.viewport().update()
+            self._model.dataChanged.emit(self._model.index(rows[0]), self._model.index(rows[-1]))
 
         if reading and rows:
             passages = [order[each] for each in rows]
