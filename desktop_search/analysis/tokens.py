@@ -9,6 +9,7 @@ import numpy as np
 
 from desktop_search.analysis.characters import classify
 from desktop_search.analysis.folding import written
+from desktop_search.loops.packed import token_end, token_start, token_width
 from desktop_search.loops.scan import Scanner
 
 _OPTIONAL_LONG_VOWEL = re.compile("[ァ-ヺー]{3}ー")
@@ -38,9 +39,8 @@ def tokenize(scanner: Scanner, text: bytes) -> list[Token]:
     tokens = []
     words = 0
     for token in scanner.scan(text)[0].tolist():
-        if width := token & 15:
-            start = token >> 32
-            end = start + (token >> 8 & 0xFFFFFF)
+        if width := token_width(token):
+            start, end = token_start(token), token_end(token)
             words += width == 1
             tokens.append(Token(written(text[start:end]), words - width, width, start, end))
     if text[-1:] >= b"\x80" and _OPTIONAL_LONG_VOWEL.fullmatch(
@@ -55,9 +55,9 @@ def word_bounds(scanner: Scanner, blocks: Iterable[bytes]) -> tuple[np.ndarray, 
     starts, ends, offset = [], [], 0
     for data in blocks:
         tokens = np.asarray(scanner.scan(data)[0]).view(np.int64)
-        words = tokens[tokens & 255 == 1]
-        starts.append((words >> 32) + offset)
-        ends.append(starts[-1] + (words >> 8 & 0xFFFFFF))
+        words = tokens[token_width(tokens) == 1]
+        starts.append(token_start(words) + offset)
+        ends.append(token_end(words) + offset)
         offset += len(data)
     return np.concatenate(starts), np.concatenate(ends)
 

@@ -12,6 +12,7 @@ import numpy as np
 
 from desktop_search.bm25.corpus import key_of, token_of
 from desktop_search.loops.layout import ANY_LANGUAGE, Field, Grade
+from desktop_search.loops.packed import OCCURRENCE_BITS, document_of
 from desktop_search.loops.score import Scoreboard
 from desktop_search.ranking.recipes import Parameters, Recipe
 from desktop_search.ranking.scorer import Scorer, Weighted
@@ -22,7 +23,6 @@ _COMMON_SHARE = 1 / 64
 _LEAST_COMMON = 512
 _COMMON_BYTES = 64 << 20
 _TEXT = 1 << Field.TEXT
-_OCCURRENCES = np.uint64((1 << 30) - 1)
 
 
 class _Word(NamedTuple):
@@ -59,7 +59,7 @@ class CorpusRanker:
         for token in map(token_of, self._reader.vocabulary()[0]):
             cells = self._cells(token)
             for row, times in zip(
-                (cells >> np.uint64(40)).tolist(), (cells & _OCCURRENCES).tolist(), strict=True
+                document_of(cells).tolist(), (cells & OCCURRENCE_BITS).tolist(), strict=True
             ):
                 rows[row][token] = times
         return rows
@@ -120,11 +120,11 @@ class CorpusRanker:
         word = _Word(cells, self.scorer.idf(self._recipe, self._parameters, cells))
         if len(cells) < max(_LEAST_COMMON, _COMMON_SHARE * self._rows):
             return word
-        occurrences = cells & _OCCURRENCES
+        occurrences = cells & OCCURRENCE_BITS
         if occurrences.max() > 255:
             return word
         by_row = np.zeros(self._rows, np.uint8)
-        by_row[cells >> np.uint64(40)] = occurrences
+        by_row[document_of(cells)] = occurrences
         ceiling = self._score_in_full([(_Word(cells, 1.0), 1)]).best(1)[1][0]
         self._common_bytes += by_row.nbytes + cells.nbytes
         if self._common_bytes > _COMMON_BYTES + 16 * self._rows:

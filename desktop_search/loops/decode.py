@@ -14,6 +14,19 @@ from desktop_search.loops import layout
 from desktop_search.loops.invert import PostingLists
 
 if not cython.compiled:
+    from desktop_search.loops.layout import (
+        DOCUMENT_SHIFT,
+        FIELD_SHIFT,
+        FLAGS_SHIFT,
+        HIGH_HALF_SHIFT,
+        LABEL_SHIFT,
+        MARKS_MASK,
+        MAX_OCCURRENCES,
+        MAX_TERM_WORDS,
+        PLACE_SHIFT,
+        SEGMENT_SHIFT,
+        TAG_MASK,
+    )
     from desktop_search.loops.views import (
         Bytes,
         ConstU32s,
@@ -34,6 +47,7 @@ TEXT_POSITIONS = cython.declare(i64, layout.TEXT_POSITIONS)
 FIRST_REPEATING_FIELD = cython.declare(i64, layout.Field.HEADING)
 TAG_BASE = cython.declare(i64, layout.TAG_BASE)
 SUMMED = cython.declare(i64, layout.SUMMED)
+GRADES = cython.declare(i64, layout.Grade.TYPED | layout.Grade.FORM)
 PAGE_BITS = cython.declare(i64, layout.PAGE_BITS)
 WIDTHS = cython.declare(Table, layout.WIDTHS)
 PAIR_WIDTHS = cython.declare(Table, bytes([high + low for high in layout.WIDTHS for low in layout.WIDTHS]))
@@ -114,16 +128,16 @@ class Postings:
         cell: u64
         self._verify(selection, False)
         while entry < len(selection):
-            segment: u64 = self._enter(selection[entry] >> 48)
+            segment: u64 = self._enter(selection[entry] >> SEGMENT_SHIFT)
             with cython.nogil:
-                while entry < len(selection) and selection[entry] >> 48 == segment:
-                    marks: i64 = selection[entry] >> 32 & 0xFFFF
-                    field: i64 = (marks & 127) - TAG_BASE >> 4
-                    flags: u64 = (marks & 0x180 | ONE << field) << 30
+                while entry < len(selection) and selection[entry] >> SEGMENT_SHIFT == segment:
+                    marks: i64 = selection[entry] >> HIGH_HALF_SHIFT & MARKS_MASK
+                    field: i64 = (marks & TAG_MASK) - TAG_BASE >> FIELD_SHIFT
+                    flags: u64 = (marks & GRADES | ONE << field) << FLAGS_SHIFT
                     counts: u64 = field < FIRST_REPEATING_FIELD and marks & SUMMED == 0
                     languages: u64 = selection[entry + 2]
                     is_for_all: flag = languages == ANY_LANGUAGE
-                    if marks >> 7 != SUMMED >> 7:  # else it has nothing to add, not even a grade
+                    if marks & ~TAG_MASK != SUMMED:  # else it has nothing to add, not even a grade
                         self._open(selection[entry + 1], segment)
                         while self._next_block():
                             row: i64 = self._row_before
@@ -146,8 +160,8 @@ class Postings:
             document = touched[index]
             cell = cells[document]
             cells[document] = 0
-            tallied[count] = document << 40 | cell
-            count += (document != dead) & (cell & 0x3FFFFFFF != 0)
+            tallied[count] = document << DOCUMENT_SHIFT | cell
+            count += (document != dead) & (cell & MAX_OCCURRENCES != 0)
         return result[:count]
 
     def spans(self, selection: ConstU64s, rows: ConstU32s, label: i64) -> np.ndarray:
@@ -180,7 +194,7 @@ class Postings:
         index: i64
         self._verify(selection, True)
         for entry in range(0, len(selection), 3):
-            room += self._open(selection[entry + 1], self._enter(selection[entry] >> 48))
+            room += self._open(selection[entry + 1], self._enter(selection[entry] >> SEGMENT_SHIFT))
             while self._next_block():
                 for index in range(self._unpack(False, True)):
                     position_room += self._columns[128 + index] + 1
@@ -196,8 +210,8 @@ class Postings:
         size: i64 = 0
         term: i64 = 0
         for entry in range(0, len(selection), 3):
-            is_placed: flag = selection[entry + 1] >> 32 != selection[entry + 1] & LOW_HALF
-            self._open(selection[entry + 1], self._enter(selection[entry] >> 48))
+            is_placed: flag = selection[entry + 1] >> HIGH_HALF_SHIFT != selection[entry + 1] & LOW_HALF
+            self._open(selection[entry + 1], self._enter(selection[entry] >> SEGMENT_SHIFT))
             while self._next_block():
                 total: i64 = 0
                 for index in range(self._unpack(True, True) * is_placed):
@@ -234,7 +248,7 @@ class Postings:
         index: i64
         self._verify(selection, False)
         for entry in range(len(counts)):
-            self._open(selection[3 * entry + 1], self._enter(selection[3 * entry] >> 48))
+            self._open(selection[3 * entry + 1], self._enter(selection[3 * entry] >> SEGMENT_SHIFT))
             while self._next_block():
                 row: i64 = self._row_before
                 for index in range(self._unpack(True, False)):
@@ -250,10 +264,12 @@ class Postings:
         entry: i64
         page: i64
         for entry in range(0, len(selection), 3):
-            if segment != cython.cast(i64, selection[entry] >> 48):
-                segment = selection[entry] >> 48
+            if segment != cython.cast(i64, selection[entry] >> SEGMENT_SHIFT):
+                segment = selection[entry] >> SEGMENT_SHIFT
                 lists = self._segments[segment]
-            start: i64 = selection[entry + 1] >> 32 if with_positions else selection[entry + 1] & LOW_HALF
+            start: i64 = (
+                selection[entry + 1] >> HIGH_HALF_SHIFT if with_positions else selection[entry + 1] & LOW_HALF
+            )
             end: i64 = selection[entry] & LOW_HALF
             for page in range(start >> PAGE_BITS, (end - 1 >> PAGE_BITS) + 1):
                 if not lists.verified_pages[page]:
@@ -267,21 +283,28 @@ class Postings:
         count: i64 = 0
         entry: i64 = 0
         while entry < len(selection):
-            segment: u64 = self._enter(selection[entry] >> 48)
+            segment: u64 = self._enter(selection[entry] >> SEGMENT_SHIFT)
             with cython.nogil:
                 first_wanted: i64 = _first_at_least(rows, 0, self._first_rows[segment])
                 is_needed: flag = (
                     first_wanted < len(rows) and rows[first_wanted] < self._first_rows[segment + 1]
                 )
-                while entry < len(selection) and selection[entry] >> 48 == segment:
-                    if is_needed and selection[entry + 1] >> 32 != selection[entry + 1] & LOW_HALF:
-                        tag: i64 = (selection[entry] >> 32 & 127) - TAG_BASE
-                        first: i64 = TEXT_POSITIONS + (tag >> 4) * FIELD_POSITIONS if tag >> 4 else 0
+                while entry < len(selection) and selection[entry] >> SEGMENT_SHIFT == segment:
+                    if (
+                        is_needed
+                        and selection[entry + 1] >> HIGH_HALF_SHIFT != selection[entry + 1] & LOW_HALF
+                    ):
+                        tag: i64 = (selection[entry] >> HIGH_HALF_SHIFT & TAG_MASK) - TAG_BASE
+                        first: i64 = (
+                            TEXT_POSITIONS + (tag >> FIELD_SHIFT) * FIELD_POSITIONS
+                            if tag >> FIELD_SHIFT
+                            else 0
+                        )
                         wanted: i64 = first_wanted
                         self._open(selection[entry + 1], segment)
                         while wanted < len(rows) and self._next_block():
                             if rows[wanted] <= self._last_row:
-                                base: i64 = first << 12 | label << 6 | tag & 15
+                                base: i64 = first << PLACE_SHIFT | label << LABEL_SHIFT | tag & MAX_TERM_WORDS
                                 count = self._block_spans(selection[entry + 2], base, count)
                                 if self._left:
                                     wanted = _first_at_least(rows, wanted, self._last_row + 1)
@@ -321,7 +344,7 @@ class Postings:
                     pair += 1
                 at: i64 = pair_at + (group & 1) * WIDTHS[self._data[self._positions + pair] & 15]
                 span: u64 = self._owners[row]
-                span = span << 40 | base
+                span = span << DOCUMENT_SHIFT | base
                 while count < end:
                     width: i64 = self._width_of(group)
                     self._put_spans(8 * at + skipped * width, width, span, count)
@@ -344,9 +367,9 @@ class Postings:
         for index in range(0, 8, 2):
             chunk: u64 = eight_at(self._data, bit >> 3) >> (bit & 7)
             bit += 2 * width
-            span += (chunk & mask) << 12
+            span += (chunk & mask) << PLACE_SHIFT
             self._spans[count + index] = span
-            span += (chunk >> width & mask) << 12
+            span += (chunk >> width & mask) << PLACE_SHIFT
             self._spans[count + index + 1] = span
         return 0
 
@@ -371,7 +394,7 @@ class Postings:
     @cython.exceptval(check=False)
     def _open(self, offsets: u64, segment: i64) -> i64:
         """Returns the number of postings in the list."""
-        self._next_positions = offsets >> 32
+        self._next_positions = offsets >> HIGH_HALF_SHIFT
         self._at = offsets & LOW_HALF
         self._left = self._varint()
         self._last_row = self._first_rows[segment]

@@ -7,6 +7,12 @@ import numpy as np
 from desktop_search.loops import layout
 
 if not cython.compiled:
+    from desktop_search.loops.layout import (
+        MAX_TERM_WORDS,
+        MAX_TOKEN_BYTES,
+        TOKEN_LENGTH_SHIFT,
+        TOKEN_START_SHIFT,
+    )
     from desktop_search.loops.views import Bytes, ConstU64s, U8s, U32s, U64s, eight_at, i64, u64
 
 ALL_BITS = cython.declare(u64, 0xFFFFFFFFFFFFFFFF)
@@ -37,8 +43,8 @@ def _lowered(chunk: u64) -> u64:
 @cython.inline
 @cython.exceptval(check=False)
 def _fingerprint(text: Bytes, token: u64, first_tag: u64) -> u64:
-    at: i64 = token >> 32
-    left: i64 = token >> 8 & 0xFFFFFF
+    at: i64 = token >> TOKEN_START_SHIFT
+    left: i64 = token >> TOKEN_LENGTH_SHIFT & MAX_TOKEN_BYTES
     value: u64 = 0
     while left >= 16:
         value = _mix(value ^ _lowered(eight_at(text, at)))
@@ -47,7 +53,7 @@ def _fingerprint(text: Bytes, token: u64, first_tag: u64) -> u64:
     # Whether eight bytes are left is a coin toss, so do not branch on it. Mixing leaves zero as it is.
     value = _mix(value ^ _lowered(eight_at(text, at)) & -(left >> 3) & ALL_BITS)
     tail: u64 = _lowered(eight_at(text, at + (left & 8))) & ~(ALL_BITS << 8 * (left & 7))
-    return _mix(value ^ (tail | first_tag + (token & 15) << 56))
+    return _mix(value ^ (tail | first_tag + (token & MAX_TERM_WORDS) << 56))
 
 
 def _grown(old: object, needed: int) -> np.ndarray:
@@ -119,7 +125,7 @@ class TermTable:
                 if slots[slot] == 0:
                     slots[slot] = fingerprint
                     slots[slot + 1] = self._terms
-                    self._append_key(text, tokens[index], first_tag + (tokens[index] & 15))
+                    self._append_key(text, tokens[index], first_tag + (tokens[index] & MAX_TERM_WORDS))
                     break
                 slot = slot + 2 & last_slot
             stream[first + index] = slots[slot + 1]
@@ -128,8 +134,8 @@ class TermTable:
     @cython.cfunc
     @cython.exceptval(check=False)
     def _append_key(self, text: Bytes, token: u64, tag: i64) -> i64:
-        start: i64 = token >> 32
-        length: i64 = token >> 8 & 0xFFFFFF
+        start: i64 = token >> TOKEN_START_SHIFT
+        length: i64 = token >> TOKEN_LENGTH_SHIFT & MAX_TOKEN_BYTES
         end: i64 = self._key_bytes
         at: i64
         for at in range(start, start + min(length, MAX_TERM_BYTES)):

@@ -1,19 +1,44 @@
 """How the loops pack their values into integers and bytes.
 
-token       start << 32 | byte length << 8 | width
+token       start, byte length, width
 key         plain spelling, 0, spelling as written (if it differs), 0, tag, newline
 tag         TAG_BASE + field * 16 + width, which is neither a newline nor past ASCII
 stem        the high bits of hash(language, stem), then the term's number in STEM_TERM_BITS
-selection   three cells for each list: segment << 48 | (SUMMED | grade | tag) << 32 | its end;
-            the start of its positions << 32 | the start of its rows; the languages in which it counts
-tally cell  document << 40 | flags << 30 | occurrences;  flags = grade | 1 << field
-span        document << 40 | first position << 12 | width
-event       document << 40 | first position << 12 | label << 6 | width
+selection   three entries for each list: its segment, marks (SUMMED, grade and tag) and end;
+            the start of its positions and the start of its rows; the languages in which it counts
+tally cell  document, flags (grade, and a bit for each field), occurrences
+span        document, first position, width
+event       document, first position, label, width
+
+Each integer's fields are listed from its high bits down, and the constants below say where they lie. A
+place is a span without its width. `packed.py` packs and unpacks them for the code outside the loops.
 
 A width counts positions: 1 for a word, 2 to 15 for words joined into one, 0 for a sentence break.
 """
 
 from enum import Enum, IntEnum
+
+# The loops need these when they are compiled, so views.pxd repeats them and a test compares the two.
+DOCUMENT_SHIFT = 40
+PLACE_SHIFT = 12
+POSITION_BITS = 28
+POSITION_MASK = (1 << POSITION_BITS) - 1
+MAX_SPAN_WORDS = 4095
+LABEL_SHIFT = 6
+MAX_LABEL = 63
+MAX_EVENT_WORDS = 63
+FLAGS_SHIFT = 30
+FLAGS_MASK = 511
+MAX_OCCURRENCES = (1 << FLAGS_SHIFT) - 1
+TOKEN_START_SHIFT = 32
+TOKEN_LENGTH_SHIFT = 8
+MAX_TOKEN_BYTES = (1 << 24) - 1
+MAX_TERM_WORDS = 15
+SEGMENT_SHIFT = 48
+HIGH_HALF_SHIFT = 32
+MARKS_MASK = 0xFFFF
+TAG_MASK = 127
+FIELD_SHIFT = 4
 
 TAG_BASE = 0x10
 MAX_TERM_BYTES = 200
@@ -23,13 +48,10 @@ LONGEST_NAME = 20
 Generated code has millions of longer ones, so those are looked for in the stored text.
 """
 MAX_DOCUMENTS = (1 << 24) - 1
-POSITION_MASK = (1 << 28) - 1
 FIELD_POSITIONS = 1 << 18
-TEXT_POSITIONS = (1 << 28) - 8 * FIELD_POSITIONS
+TEXT_POSITIONS = (1 << POSITION_BITS) - 8 * FIELD_POSITIONS
 """In a span, the text's positions lie below this, and each other field has a range of its own above."""
 ZONE_POSITIONS = FIELD_POSITIONS // 4
-MAX_LABEL = 63
-MAX_SPAN_WORDS = 4095
 UNJOINED = 1 << 8
 """In a mask of fields, leaves out the terms that are several words joined."""
 SUMMED = 1 << 9

@@ -9,6 +9,13 @@ import numpy as np
 from desktop_search.loops import layout
 
 if not cython.compiled:
+    from desktop_search.loops.layout import (
+        FIELD_SHIFT,
+        HIGH_HALF_SHIFT,
+        MAX_TERM_WORDS,
+        SEGMENT_SHIFT,
+        TAG_MASK,
+    )
     from desktop_search.loops.views import (
         Bytes,
         ConstU32s,
@@ -87,8 +94,10 @@ class Dictionary:
             for at in range(self._length):
                 keys[size + at] = self._key[at]
             size += self._length
-            selection[3 * (term - first)] = segment << 48 | self._tag << 32 | self._end
-            selection[3 * (term - first) + 1] = self._start << 32 | self._middle
+            selection[3 * (term - first)] = (
+                segment << SEGMENT_SHIFT | self._tag << HIGH_HALF_SHIFT | self._end
+            )
+            selection[3 * (term - first) + 1] = self._start << HIGH_HALF_SHIFT | self._middle
             selection[3 * (term - first) + 2] = ANY_LANGUAGE
         return lines, result
 
@@ -171,10 +180,10 @@ class Dictionary:
         end: i64 = kept + (header >> 4)
         self._key[end] = self._key[end + 1] = 0
         end += 2 - (tag >> 7)
-        self._key[end] = tag & 127
+        self._key[end] = tag & TAG_MASK
         self._key[end + 1] = 10
         self._kept = kept
-        self._tag = tag & 127
+        self._tag = tag & TAG_MASK
         self._length = end + 2
         self._at = at + (header >> 4)
         self._start = self._end
@@ -291,7 +300,7 @@ class Selector:
             first_entry: i64 = self._count
             try:
                 for what, grade, languages in rules:
-                    marks: u64 = segment << 16 | grade
+                    marks: u64 = segment << SEGMENT_SHIFT - HIGH_HALF_SHIFT | grade
                     if isinstance(what, bytes):
                         self._take_starting(dictionary, what, fields, marks, languages)
                     elif isinstance(what, list):
@@ -329,11 +338,16 @@ class Selector:
                 break
             self._take(dictionary, term, fields, marks, languages)
             if initial is not None and dictionary._tag == TAG_BASE + 1:
-                self._entries[3 * self._entry_of_term[term] - 3] |= SUMMED << 32
+                self._entries[3 * self._entry_of_term[term] - 3] |= SUMMED << HIGH_HALF_SHIFT
         if initial is not None:
             start: u64 = initial[0]
             end: u64 = initial[1]
-            self._append(dictionary._size, (marks | TAG_BASE + 1) << 32 | end, start << 32 | start, languages)
+            self._append(
+                dictionary._size,
+                (marks | TAG_BASE + 1) << HIGH_HALF_SHIFT | end,
+                start << HIGH_HALF_SHIFT | start,
+                languages,
+            )
         return 0
 
     @cython.cfunc
@@ -342,13 +356,15 @@ class Selector:
     def _take(self, dictionary: Dictionary, term: i64, fields: i64, marks: u64, languages: u64) -> i64:
         dictionary._seek(term)
         tag: i64 = dictionary._tag
-        if fields >> (tag - TAG_BASE >> 4) & 1 == 0 or (fields & UNJOINED and tag & 15 > 1):
+        if fields >> (tag - TAG_BASE >> FIELD_SHIFT) & 1 == 0 or (
+            fields & UNJOINED and tag & MAX_TERM_WORDS > 1
+        ):
             return 0
         if self._entry_of_term[term]:
             self._entries[3 * self._entry_of_term[term] - 1] |= languages
             return 0
-        offsets: u64 = dictionary._start << 32 | dictionary._middle
-        return self._append(term, (marks | tag) << 32 | dictionary._end, offsets, languages)
+        offsets: u64 = dictionary._start << HIGH_HALF_SHIFT | dictionary._middle
+        return self._append(term, (marks | tag) << HIGH_HALF_SHIFT | dictionary._end, offsets, languages)
 
     @cython.cfunc
     @cython.inline
@@ -386,12 +402,12 @@ def keep_lists(selection: ConstU64s, fields: i64, typed: i64, widest_completion:
     count: i64 = 0
     entry: i64
     for entry in range(0, len(selection), 3):
-        marks: i64 = selection[entry] >> 32
+        marks: i64 = selection[entry] >> HIGH_HALF_SHIFT
         kept[count] = selection[entry]
         kept[count + 1] = selection[entry + 1]
         kept[count + 2] = selection[entry + 2]
-        if fields >> ((marks & 127) - TAG_BASE >> 4) & 1 and (marks & TYPED == 0) != typed:
-            count += 3 * (marks & 15 <= widest_completion or marks & (TYPED | FORM) != 0)
+        if fields >> ((marks & TAG_MASK) - TAG_BASE >> FIELD_SHIFT) & 1 and (marks & TYPED == 0) != typed:
+            count += 3 * (marks & MAX_TERM_WORDS <= widest_completion or marks & (TYPED | FORM) != 0)
     return result[:count]
 
 

@@ -1,7 +1,7 @@
 # cython: boundscheck=False, wraparound=False, initializedcheck=False, cdivision=True
 """Loops over sorted spans and events: phrases, nearness, and ROMIP's sums.
 
-`value >> 12` is a place: a document and a position in one number, so places in different documents
+A place is a document and a position in one number, so places in different documents
 or fields are never close.
 """
 
@@ -11,10 +11,20 @@ import numpy as np
 from desktop_search.loops import layout
 
 if not cython.compiled:
+    from desktop_search.loops.layout import (
+        DOCUMENT_SHIFT,
+        LABEL_SHIFT,
+        MAX_EVENT_WORDS,
+        MAX_LABEL,
+        MAX_SPAN_WORDS,
+        PLACE_SHIFT,
+        POSITION_MASK,
+    )
     from desktop_search.loops.views import ConstF64s, ConstU32s, ConstU64s, F64s, U32s, U64s, i64, u64
 
-POSITION_MASK = cython.declare(i64, layout.POSITION_MASK)
 TEXT_POSITIONS = cython.declare(i64, layout.TEXT_POSITIONS)
+SLOTS = cython.declare(i64, 4096)
+SCATTER = cython.declare(i64, 1567)
 ONE = cython.declare(u64, 1)
 
 
@@ -25,7 +35,7 @@ def follow(left: ConstU64s, right: ConstU64s, room: i64 = 0) -> np.ndarray:
     joined: U64s = result.data
     # Walking both in step would mispredict at every turn. So the next right spans are marked in a small
     # table, and most left spans are dismissed by one look at it.
-    marks: U32s = np.zeros(1 << 12, np.uint32).data
+    marks: U32s = np.zeros(SLOTS, np.uint32).data
     count: i64 = 0
     first: i64 = 0
     marked: i64 = 0
@@ -37,28 +47,30 @@ def follow(left: ConstU64s, right: ConstU64s, room: i64 = 0) -> np.ndarray:
     with cython.nogil:
         for index in range(len(left)):
             span: u64 = left[index]
-            end: u64 = (span >> 12) + (span & 4095)
+            end: u64 = (span >> PLACE_SHIFT) + (span & MAX_SPAN_WORDS)
             while marked_to <= end and marked < len(right):
-                if marked_to <= span >> 12:
+                if marked_to <= span >> PLACE_SHIFT:
                     first = marked
                 for other in range(marked, min(marked + 64, len(right))):
-                    marks[(right[other] >> 12) + (right[other] >> 40) * 1567 & 4095] = other + 1
+                    marks[
+                        (right[other] >> PLACE_SHIFT) + (right[other] >> DOCUMENT_SHIFT) * SCATTER & SLOTS - 1
+                    ] = other + 1
                 marked = min(marked + 64, len(right))
-                marked_to = right[marked - 1] >> 12
-            if marks[end + (span >> 40) * 1567 & 4095] <= first:
+                marked_to = right[marked - 1] >> PLACE_SHIFT
+            if marks[end + (span >> DOCUMENT_SHIFT) * SCATTER & SLOTS - 1] <= first:
                 continue
-            while first < len(right) and right[first] <= span | 4095:
+            while first < len(right) and right[first] <= span | MAX_SPAN_WORDS:
                 first += 1
             # Wide spans overlap, and each would otherwise walk over all that it covers.
             other = max(first, reached) if end >= reached_end else first
-            while other < len(right) and right[other] >> 12 < end:
+            while other < len(right) and right[other] >> PLACE_SHIFT < end:
                 other += 1
             reached, reached_end = other, end
-            while other < len(right) and right[other] >> 12 <= end:
-                width: u64 = (span & 4095) + (right[other] & 4095)
-                if width <= 4095:
+            while other < len(right) and right[other] >> PLACE_SHIFT <= end:
+                width: u64 = (span & MAX_SPAN_WORDS) + (right[other] & MAX_SPAN_WORDS)
+                if width <= MAX_SPAN_WORDS:
                     if count < room:
-                        joined[count] = span >> 12 << 12 | width
+                        joined[count] = span >> PLACE_SHIFT << PLACE_SHIFT | width
                     count += 1
                 other += 1
     return result[:count] if count <= room else follow(left, right, count)
@@ -79,25 +91,25 @@ def near(events: ConstU64s, wanted: ConstU32s, slack: i64) -> np.ndarray:
         for first in range(len(events)):
             members: i64 = 0
             spare: i64 = slack
-            end: i64 = events[first] >> 12
+            end: i64 = events[first] >> PLACE_SHIFT
             index: i64 = first
             while index < len(events) and members < size:
-                start: i64 = events[index] >> 12
-                label: i64 = events[index] >> 6 & 63
+                start: i64 = events[index] >> PLACE_SHIFT
+                label: i64 = events[index] >> LABEL_SHIFT & MAX_LABEL
                 if start - end > spare:
                     break
                 if start >= end and seen[label] < wanted[label]:
                     seen[label] += 1
                     spare -= start - end
-                    end = start + (events[index] & 63)
+                    end = start + (events[index] & MAX_EVENT_WORDS)
                     group[members] = index
                     members += 1
-                elif start >= end and label == events[first] >> 6 & 63:
+                elif start >= end and label == events[first] >> LABEL_SHIFT & MAX_LABEL:
                     break  # a later start can only do better
                 index += 1
             for index in range(members):
                 marks[group[index]] |= members == size
-                seen[events[group[index]] >> 6 & 63] = 0
+                seen[events[group[index]] >> LABEL_SHIFT & MAX_LABEL] = 0
     return result.astype(np.bool_)
 
 
@@ -127,10 +139,10 @@ def closeness(events: ConstU64s, documents: ConstU32s, weights: ConstF64s) -> np
             in_document: u64 = 0
             in_sentence: u64 = 0
             sentence_weight: float = 0
-            while index < len(events) and events[index] >> 40 == documents[slot]:
-                start: i64 = events[index] >> 12
-                label = events[index] >> 6 & 63
-                end: i64 = start + (events[index] & 63)
+            while index < len(events) and events[index] >> DOCUMENT_SHIFT == documents[slot]:
+                start: i64 = events[index] >> PLACE_SHIFT
+                label = events[index] >> LABEL_SHIFT & MAX_LABEL
+                end: i64 = start + (events[index] & MAX_EVENT_WORDS)
                 index += 1
                 if label == 0 or start & POSITION_MASK >= TEXT_POSITIONS > ends[0] & POSITION_MASK:
                     in_sentence = 0

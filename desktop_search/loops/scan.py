@@ -15,6 +15,12 @@ from desktop_search.loops import layout
 from desktop_search.loops.layout import Character
 
 if not cython.compiled:
+    from desktop_search.loops.layout import (
+        MAX_TERM_WORDS,
+        MAX_TOKEN_BYTES,
+        TOKEN_LENGTH_SHIFT,
+        TOKEN_START_SHIFT,
+    )
     from desktop_search.loops.views import Bytes, U8s, U32s, U64s, flag, i64, u64
 
 GAP = cython.declare(i64, Character.GAP)
@@ -113,12 +119,14 @@ class Scanner:
         index: i64
         for index in range(self._count):
             token: u64 = self._tokens[index]
-            if token & 255 == 1:
+            if token & MAX_TERM_WORDS == 1:
                 if position >= last:
                     break
                 if position >= first:
-                    bounds.append(token >> 32)
-                    bounds.append((token >> 32) + (token >> 8 & 0xFFFFFF))
+                    bounds.append(token >> TOKEN_START_SHIFT)
+                    bounds.append(
+                        (token >> TOKEN_START_SHIFT) + (token >> TOKEN_LENGTH_SHIFT & MAX_TOKEN_BYTES)
+                    )
                 position += 1
         return bounds
 
@@ -224,7 +232,9 @@ class Scanner:
     @cython.cfunc
     @cython.exceptval(check=False)
     def _emit(self, start: i64, end: i64, width: i64) -> i64:
-        self._tokens[self._count] = start << 32 | min(end - start, 0xFFFFFF) << 8 | width
+        self._tokens[self._count] = (
+            start << TOKEN_START_SHIFT | min(end - start, MAX_TOKEN_BYTES) << TOKEN_LENGTH_SHIFT | width
+        )
         self._count += 1
         self._words += width == 1
         return 0
@@ -234,7 +244,7 @@ class Scanner:
     def _emit_joined(self, start: i64, end: i64, first_word: i64) -> i64:
         width: i64 = self._words - first_word
         at: i64
-        if 1 < width <= 15 and end - start <= LONGEST_JOIN:
+        if 1 < width <= MAX_TERM_WORDS and end - start <= LONGEST_JOIN:
             underscores: i64 = 0
             for at in range(start, end if end - start > LONGEST_NAME else start):
                 underscores += self._text[at] == 0x5F

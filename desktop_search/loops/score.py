@@ -7,6 +7,7 @@ import cython
 import numpy as np
 
 if not cython.compiled:
+    from desktop_search.loops.layout import DOCUMENT_SHIFT, FLAGS_MASK, FLAGS_SHIFT, MAX_OCCURRENCES
     from desktop_search.loops.views import (
         Bytes,
         ConstF64s,
@@ -35,7 +36,7 @@ def holding_any(tallies: Iterable[np.ndarray], size: i64) -> np.ndarray:
     for tally in tallies:
         cells = tally.data
         for index in range(len(cells)):
-            mask[cells[index] >> 40] = 1
+            mask[cells[index] >> DOCUMENT_SHIFT] = 1
     return result
 
 
@@ -45,10 +46,10 @@ def count_cells(cells: ConstU64s, is_apart: Bytes) -> tuple[int, list[int]]:
     apart = []
     index: i64
     for index in range(len(cells)):
-        if is_apart[cells[index] >> 40]:
-            apart.append(cells[index] >> 40)
+        if is_apart[cells[index] >> DOCUMENT_SHIFT]:
+            apart.append(cells[index] >> DOCUMENT_SHIFT)
         else:
-            occurrences += cells[index] & 0x3FFFFFFF
+            occurrences += cells[index] & MAX_OCCURRENCES
     return occurrences, apart
 
 
@@ -138,10 +139,10 @@ class Scoreboard:
         index: i64
         for index in range(len(cells)):
             cell: u64 = cells[index]
-            document: i64 = cell >> 40
+            document: i64 = cell >> DOCUMENT_SHIFT
             if len(allowed) == 0 or allowed[document]:
-                at: i64 = cell >> 29 & 0x3FE
-                saturated: float = self._saturated(cell & 0x3FFFFFFF, lengths[document])
+                at: i64 = 2 * (cell >> FLAGS_SHIFT & FLAGS_MASK)
+                saturated: float = self._saturated(cell & MAX_OCCURRENCES, lengths[document])
                 scores[document] += weight * (flags[at] * saturated + flags[at + 1])
                 documents[count] = document
                 count += 1 - listed[document]

@@ -7,9 +7,17 @@ import numpy as np
 from desktop_search.loops import layout
 
 if not cython.compiled:
+    from desktop_search.loops.layout import (
+        DOCUMENT_SHIFT,
+        LABEL_SHIFT,
+        MAX_EVENT_WORDS,
+        MAX_LABEL,
+        PLACE_SHIFT,
+        POSITION_BITS,
+        POSITION_MASK,
+    )
     from desktop_search.loops.views import ConstF64s, ConstU32s, ConstU64s, F64s, U32s, U64s, i64
 
-POSITION_MASK = cython.declare(i64, layout.POSITION_MASK)
 TEXT_POSITIONS = cython.declare(i64, layout.TEXT_POSITIONS)
 LABELS = cython.declare(i64, layout.MAX_LABEL + 1)
 
@@ -43,9 +51,11 @@ def stretch_odds(
     with cython.nogil:
         for slot in range(len(documents)):
             most: i64 = 0
-            while index < len(events) and events[index] >> 40 == documents[slot]:
-                place: i64 = (events[index] >> 12) + reach  # which puts an unseen word's zero out of reach
-                label: i64 = events[index] >> 6 & 63
+            while index < len(events) and events[index] >> DOCUMENT_SHIFT == documents[slot]:
+                place: i64 = (
+                    events[index] >> PLACE_SHIFT
+                ) + reach  # which puts an unseen word's zero out of reach
+                label: i64 = events[index] >> LABEL_SHIFT & MAX_LABEL
                 word: i64 = label >> 1
                 present: i64 = 1
                 last_places[word] = 0
@@ -61,7 +71,7 @@ def stretch_odds(
                     for kind in range(kinds):
                         value += priors[kind] * (products[kind] - 1)
                         products[kind] = 1
-                    is_in_field: i64 = events[index] >> 12 & POSITION_MASK >= TEXT_POSITIONS
+                    is_in_field: i64 = events[index] >> PLACE_SHIFT & POSITION_MASK >= TEXT_POSITIONS
                     sums[3 * slot + is_in_field] += value * odds[label]
                 last_places[word] = place
                 last_odds[word] = odds[label]
@@ -101,7 +111,11 @@ class PassageFinder:
         row: i64
         while start < len(events):
             end: i64 = start
-            while end < len(events) and events[end] >> 12 < (events[start] >> 40 << 28) + TEXT_POSITIONS:
+            while (
+                end < len(events)
+                and events[end] >> PLACE_SHIFT
+                < (events[start] >> DOCUMENT_SHIFT << POSITION_BITS) + TEXT_POSITIONS
+            ):
                 end += 1
             if end > start:
                 self._value = -1
@@ -109,8 +123,8 @@ class PassageFinder:
                     self._search(start, end, row)
                 self._value = -1
                 self._search(self._first, self._last + 1, 0)
-                passages[events[start] >> 40] = self._bounds(start, end, margin)
-            while end < len(events) and events[end] >> 40 == events[start] >> 40:
+                passages[events[start] >> DOCUMENT_SHIFT] = self._bounds(start, end, margin)
+            while end < len(events) and events[end] >> DOCUMENT_SHIFT == events[start] >> DOCUMENT_SHIFT:
                 end += 1
             start = end
         return passages
@@ -125,12 +139,12 @@ class PassageFinder:
         value: float = 0
         index: i64
         for index in range(first, end):
-            label: i64 = events[index] >> 6 & 63
+            label: i64 = events[index] >> LABEL_SHIFT & MAX_LABEL
             value += self._weights[row * labels + label] * (counts[label] == 0)
             counts[label] += 1
             while True:
-                label = events[first] >> 6 & 63
-                spread: i64 = (events[index] >> 12) - (events[first] >> 12)
+                label = events[first] >> LABEL_SHIFT & MAX_LABEL
+                spread: i64 = (events[index] >> PLACE_SHIFT) - (events[first] >> PLACE_SHIFT)
                 if spread < self._widths[row] and counts[label] == 1:
                     break
                 counts[label] -= 1
@@ -144,15 +158,20 @@ class PassageFinder:
 
     def _bounds(self, start: i64, end: i64, margin: i64) -> list[int]:
         events: ConstU64s = self._events
-        first: i64 = events[self._first] >> 12 & POSITION_MASK
-        last: i64 = (events[self._last] >> 12 & POSITION_MASK) + (events[self._last] & 63)
+        first: i64 = events[self._first] >> PLACE_SHIFT & POSITION_MASK
+        last: i64 = (events[self._last] >> PLACE_SHIFT & POSITION_MASK) + (
+            events[self._last] & MAX_EVENT_WORDS
+        )
         bounds = [first, last]
         index: i64 = self._first
-        while index > start and cython.cast(i64, events[index - 1] >> 12 & POSITION_MASK) + margin >= first:
+        while (
+            index > start
+            and cython.cast(i64, events[index - 1] >> PLACE_SHIFT & POSITION_MASK) + margin >= first
+        ):
             index -= 1
-        while index < end and cython.cast(i64, events[index] >> 12 & POSITION_MASK) < last + margin:
-            position: i64 = events[index] >> 12 & POSITION_MASK
+        while index < end and cython.cast(i64, events[index] >> PLACE_SHIFT & POSITION_MASK) < last + margin:
+            position: i64 = events[index] >> PLACE_SHIFT & POSITION_MASK
             bounds.append(position)
-            bounds.append(position + (events[index] & 63))
+            bounds.append(position + (events[index] & MAX_EVENT_WORDS))
             index += 1
         return bounds

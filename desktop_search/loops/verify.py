@@ -9,6 +9,7 @@ import cython
 from desktop_search.loops import layout
 
 if not cython.compiled:
+    from desktop_search.loops.layout import HIGH_HALF_SHIFT, TAG_MASK
     from desktop_search.loops.views import Bytes, ConstU32s, ConstU64s, Table, eight_at, flag, i64, u64
 
 WIDTHS = cython.declare(Table, layout.WIDTHS)
@@ -56,7 +57,7 @@ class Verifier:
                 return False
             tag: i64 = self._data[self._at]
             length = (header & 15) + added
-            if tag & 127 < TAG_BASE or length + 4 - (tag >> 7) > longest:
+            if tag & TAG_MASK < TAG_BASE or length + 4 - (tag >> 7) > longest:
                 return False
             for at in range(self._at + 1, self._at + 1 + added):
                 if self._data[at] == 10:
@@ -73,7 +74,7 @@ class Verifier:
         entry: i64 = 0
         with cython.nogil:
             while entry < len(selection):
-                positions: i64 = selection[entry + 1] >> 32
+                positions: i64 = selection[entry + 1] >> HIGH_HALF_SHIFT
                 self._at = selection[entry + 1] & LOW_HALF
                 self._end = selection[entry] & LOW_HALF
                 if self._end > len(self._data) - PADDING or not self._is_list(positions, rows):

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from desktop_search.loops.packed import OCCURRENCE_BITS
 from desktop_search.loops.score import Scoreboard
 from desktop_search.ranking.recipes import Parameters, Recipe, Word, raw_idf
 
 EVERY_DOCUMENT = b""
-_OCCURRENCES = np.uint64((1 << 30) - 1)
 
 
 class Weighted(NamedTuple):
@@ -37,7 +37,7 @@ class Scorer:
         self._frequencies = frequencies
 
     def idf(self, recipe: Recipe, parameters: Parameters, cells: np.ndarray) -> float:
-        return self.idf_of(recipe, parameters, len(cells), lambda: int((cells & _OCCURRENCES).sum()))
+        return self.idf_of(recipe, parameters, len(cells), lambda: int((cells & OCCURRENCE_BITS).sum()))
 
     def idf_of(
         self, recipe: Recipe, parameters: Parameters, frequency: int, occurrences: Callable[[], int]

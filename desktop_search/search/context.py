@@ -6,7 +6,8 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from desktop_search.loops.layout import POSITION_MASK, ZONE_POSITIONS, Field, Zone, field_position
+from desktop_search.loops.layout import ZONE_POSITIONS, Field, Zone, field_position
+from desktop_search.loops.packed import position_of
 from desktop_search.query.facts import FactFinder
 from desktop_search.query.tree import Scope
 from desktop_search.query.vocabulary import ENGLISH
@@ -91,6 +92,6 @@ def _in_zones(word: Placed, *first_positions: int) -> Placed:
 
 
 def _spans_in_zones(first_positions: tuple[int, ...], spans: np.ndarray) -> np.ndarray:
-    starts = spans >> np.uint64(12) & np.uint64(POSITION_MASK + 1 - ZONE_POSITIONS)
+    starts = position_of(spans) // ZONE_POSITIONS * ZONE_POSITIONS
     kept: np.ndarray = spans[np.logical_or.reduce([starts == first for first in first_positions])]
     return kept

@@ -13,9 +13,10 @@ from desktop_search.analysis.forms import WordForms
 from desktop_search.analysis.han import other_forms
 from desktop_search.analysis.languages import LANGUAGES, mask_of, user_languages
 from desktop_search.loops.layout import ANY_LANGUAGE, UNJOINED, Field, Grade
+from desktop_search.loops.packed import list_sizes
 from desktop_search.search.matchers import Term
 from desktop_search.segments.segment import Segment
-from desktop_search.segments.terms import Keys, list_sizes
+from desktop_search.segments.terms import Keys
 from desktop_search.store.terms import Rule, TermReader
 
 PLAIN_FIELDS = 1 << Field.TEXT | 1 << Field.NAME | 1 << Field.TITLE | 1 << Field.CONTEXT

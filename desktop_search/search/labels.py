@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from desktop_search.analysis.tokens import encode
-from desktop_search.loops.layout import FIELD_POSITIONS, POSITION_MASK, Field, field_position
+from desktop_search.loops.layout import FIELD_POSITIONS, Field, field_position
+from desktop_search.loops.packed import document_of, position_of
 from desktop_search.records.results import Hit
 from desktop_search.search.context import Inherited
 from desktop_search.search.matchers import sorted_events
@@ -65,10 +66,10 @@ class LabelMarker:
 
 def _in_labels(events: np.ndarray) -> dict[int, list[int]]:
     """The events that lie in a name or a title, by document."""
-    positions = events >> np.uint64(12) & np.uint64(POSITION_MASK)
+    positions = position_of(events)
     found: dict[int, list[int]] = {}
     for event in events[(positions >= _NAME) & (positions < _TITLE + FIELD_POSITIONS)].tolist():
-        found.setdefault(event >> 40, []).append(event)
+        found.setdefault(document_of(event), []).append(event)
     return found
 
 

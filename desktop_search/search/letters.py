@@ -8,6 +8,7 @@ import numpy as np
 
 from desktop_search.analysis.folding import key_prefix
 from desktop_search.loops.layout import MAX_TERM_BYTES, TAG_BASE, UNJOINED, Field
+from desktop_search.loops.packed import document_of
 from desktop_search.search.matchers import NO_SPANS, Edge, Lattice, Term
 from desktop_search.segments.terms import Keys
 from desktop_search.store.terms import Rule, TermReader
@@ -51,7 +52,7 @@ class Letters:
         lattice, cut = Lattice(self._reader, edges, size), self._cut_words
         documents = np.flatnonzero(within & lattice.bound()).astype(np.uint32)
         spans = lattice.spans(self._reader.snapshot.rows_of(documents)) if len(documents) else NO_SPANS
-        return np.concatenate([spans, cut[within[cut >> np.uint64(40)]]])
+        return np.concatenate([spans, cut[within[document_of(cut)]]])
 
     def _term(self, terms: bytes | list[memoryview]) -> Term:
         return Term(self._reader, self._reader.select([Rule(terms)], _WORDS_OF_TEXT))

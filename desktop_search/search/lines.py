@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from desktop_search.loops.layout import POSITION_MASK
+from desktop_search.loops.packed import place, place_of
 from desktop_search.records.document import Unit
 from desktop_search.store.terms import TermReader
 from desktop_search.store.text import BlockList, TextReader
@@ -98,11 +98,11 @@ def _wanted(blocks: BlockList, places: np.ndarray | None) -> tuple[np.ndarray, n
     """The blocks in which the spans start, and how many words of each precede its first span."""
     if places is None or not len(blocks.documents):
         return np.arange(len(blocks.documents)), np.zeros_like(blocks.documents)
-    keys = blocks.documents << 28 | blocks.positions
-    starts = (places >> np.uint64(12)).astype(np.int64)
+    keys = place(blocks.documents, blocks.positions)
+    starts = place_of(places).astype(np.int64)
     firsts = starts.searchsorted(keys)
     is_wanted = firsts < np.minimum(
-        np.append(firsts[1:], len(starts)), starts.searchsorted(keys | POSITION_MASK)
+        np.append(firsts[1:], len(starts)), starts.searchsorted(place(blocks.documents + 1, 0))
     )
     numbers = np.flatnonzero(is_wanted)
     return numbers, starts[firsts[numbers]] - keys[numbers]

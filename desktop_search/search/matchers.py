@@ -13,15 +13,16 @@ from typing import NamedTuple
 import numpy as np
 
 from desktop_search.errors import QueryError
-from desktop_search.loops.layout import MAX_LABEL
+from desktop_search.loops import packed
+from desktop_search.loops.layout import MAX_LABEL, Field, Grade
 from desktop_search.loops.lookup import keep_lists
+from desktop_search.loops.packed import document_of, labelled
 from desktop_search.loops.positions import follow, near
 from desktop_search.loops.score import count_cells, holding_any
 from desktop_search.store.terms import TermReader
 
 NO_SPANS = np.empty(0, np.uint64)
-_WIDTH = np.uint64(4095)
-_TEXT_FLAGS = np.uint64(1 << 30 | 1 << 38)
+_TEXT_FLAGS = packed.flag_bits(Grade.TYPED, Field.TEXT)
 _FEW = 32
 """Looking into so few documents is quicker than working out a bound."""
 _DOCUMENTS_AT_ONCE = 1 << 15
@@ -106,10 +107,10 @@ class Placed(Matcher):
         if self._cells is None:
             tallies = [NO_SPANS]
             for spans in self._spans_within(self.reader.snapshot.findable):
-                if len(documents := spans >> np.uint64(40)):
+                if len(documents := document_of(spans)):
                     ends = np.append(np.flatnonzero(documents[1:] != documents[:-1]), len(documents) - 1)
                     counts = (ends - np.append(-1, ends[:-1])).astype(np.uint64)
-                    tallies.append(documents[ends] << np.uint64(40) | _TEXT_FLAGS | counts)
+                    tallies.append(packed.cells(documents[ends], _TEXT_FLAGS, counts))
             self._cells = np.concatenate(tallies)
         return self._cells
 
@@ -216,7 +217,7 @@ class Lattice(Placed):
         known_rows, known = self._known
         if 0 < len(rows) <= len(known_rows) and is_among(rows, known_rows).all():
             is_all = len(rows) == len(known_rows)
-            return known if is_all else known[is_among((known >> np.uint64(40)).astype(np.uint32), rows)]
+            return known if is_all else known[is_among(document_of(known).astype(np.uint32), rows)]
         spans = self._follow_edges(rows)
         if len(rows) > len(known_rows) and len(spans) <= _MOST_KEPT_SPANS:
             self._known = (rows, spans)
@@ -257,7 +258,7 @@ class Alternatives(Placed):
         """For each document, the cell of the first way that it has."""
         if self._cells is None:
             cells = np.concatenate([way.cells for way in self._ways])
-            self._cells = cells[np.unique(cells >> np.uint64(40), return_index=True)[1]]
+            self._cells = cells[np.unique(document_of(cells), return_index=True)[1]]
         return self._cells
 
     def bound(self) -> np.ndarray:
@@ -305,7 +306,7 @@ class Near(Placed):
     def spans(self, rows: np.ndarray) -> np.ndarray:
         events = sorted_events([word.events(rows, label) for label, word in enumerate(self._words)])
         wanted = np.array(list(self._words.values()), np.uint32)
-        return np.unique(events[near(events.data, wanted.data, self._slack)] & ~np.uint64(63 << 6))
+        return np.unique(packed.unlabelled(events[near(events.data, wanted.data, self._slack)]))
 
 
 class AllOf(Matcher):
@@ -363,12 +364,7 @@ class Without(Matcher):
 
 
 def documents_of(sorted_spans: np.ndarray) -> np.ndarray:
-    return _distinct((sorted_spans >> np.uint64(40)).astype(np.uint32))
-
-
-def labelled(spans: np.ndarray, label: int) -> np.ndarray:
-    events: np.ndarray = spans & ~_WIDTH | np.minimum(spans & _WIDTH, 63) | np.uint64(label << 6)
-    return events
+    return _distinct(document_of(sorted_spans).astype(np.uint32))
 
 
 def sorted_events(runs: list[np.ndarray]) -> np.ndarray:

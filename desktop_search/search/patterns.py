@@ -12,12 +12,14 @@ from itertools import islice
 import numpy as np
 
 from desktop_search.analysis.tokens import word_bounds
+from desktop_search.loops.layout import MAX_EVENT_WORDS
+from desktop_search.loops.packed import document_of, labelled, span
 from desktop_search.loops.scan import Scanner
 from desktop_search.query.patterns import LinePattern, Required
 from desktop_search.query.tree import Pattern
 from desktop_search.search.letters import Letters
 from desktop_search.search.lines import LineReader, Lines
-from desktop_search.search.matchers import NO_SPANS, Placed, labelled
+from desktop_search.search.matchers import NO_SPANS, Placed
 from desktop_search.store.terms import TermReader
 from desktop_search.store.text import TextReader
 
@@ -27,8 +29,6 @@ _FEW = 64
 _BATCH_BYTES = 1 << 19
 """A larger batch would fall out of the processor's cache."""
 _FOR_A_SNIPPET = 8
-_WIDEST = 63
-"""The words that one highlight can cover."""
 
 
 class Deadline:
@@ -145,14 +145,16 @@ class Scan:
             )
             if places is not None:
                 within = self._holding(places)
-                rarest = places if rarest is None else min(places, rarest[within[rarest >> 40]], key=len)
+                rarest = (
+                    places if rarest is None else min(places, rarest[within[document_of(rarest)]], key=len)
+                )
                 if len(rarest) <= _FEW:
                     break
         return rarest
 
     def _holding(self, spans: np.ndarray) -> np.ndarray:
         mask = np.zeros(len(self._documents), bool)
-        mask[spans >> 40] = True
+        mask[document_of(spans)] = True
         return mask
 
 
@@ -193,8 +195,8 @@ class _Matching(Placed):
         for start, end in self._scan.pattern.matches(lines.text):
             bounds = bounds or [array.data for array in word_bounds(self._scanner, lines.blocks)]
             first, last = _touched(lines, bounds[0], bounds[1], start + lines.offset, end + lines.offset)
-            for word in range(first, last, _WIDEST):
-                yield lines.document << 40 | lines.position + word << 12 | min(last - word, _WIDEST)
+            for word in range(first, last, MAX_EVENT_WORDS):
+                yield span(lines.document, lines.position + word, min(last - word, MAX_EVENT_WORDS))
 
 
 def _batches(source: Iterator[Lines]) -> Iterator[list[Lines]]:

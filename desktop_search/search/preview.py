@@ -1,21 +1,20 @@
 """A document's stored text with every match in it, a section at a time, so that its length never matters."""
 
-import math
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 import numpy as np
-import zstandard
 
 from desktop_search.analysis.tokens import new_scanner
-from desktop_search.loops.layout import MAX_LABEL, POSITION_MASK, TEXT_POSITIONS
+from desktop_search.loops.layout import TEXT_POSITIONS
+from desktop_search.loops.packed import event_width, label_of, position_of
 from desktop_search.ranking.stretch import REACH
 from desktop_search.records.document import LineBox, Unit
 from desktop_search.records.results import PreviewSection
 from desktop_search.search.hits import page_names
 from desktop_search.search.passages import Passages
-from desktop_search.search.snippets import best_passages, character_ranges, shown_events
+from desktop_search.search.snippets import best_passages, character_ranges, shown_events, surprise
 from desktop_search.search.words import Words
 from desktop_search.store.snapshot import Snapshot
 from desktop_search.store.text import Block, TextReader
@@ -44,30 +43,28 @@ class Preview:
         self._positions = [block.position for block in self._blocks]
 
         events, rarities = shown_events(shown, snapshot.rows_of(np.array([document], np.uint32)))
-        events = events[events >> np.uint64(12) & np.uint64(POSITION_MASK) < TEXT_POSITIONS]
-        starts = (events >> np.uint64(12) & np.uint64(POSITION_MASK)).astype(np.int64)
-        ends = np.maximum.accumulate(starts + (events & np.uint64(63)).astype(np.int64))
+        events = events[position_of(events) < TEXT_POSITIONS]
+        starts = position_of(events).astype(np.int64)
+        ends = np.maximum.accumulate(starts + event_width(events).astype(np.int64))
         is_new = starts >= np.append(0, ends)[:-1]  # matches that overlap count as one
         self._starts, self._ends = starts[is_new], ends[np.roll(is_new, -1)]
         best = best_passages(events, rarities, 0).get(document)
         self.best_match = max(0, int(self._starts.searchsorted(best[0], "right")) - 1) if best else None
         """The match that the hit's snippet shows. Matches are numbered from 0, in order."""
-        self._labels = (events >> np.uint64(6) & np.uint64(MAX_LABEL)).astype(np.uint8)
+        self._labels = label_of(events).astype(np.uint8)
         self._is_new, self._rarities = is_new, rarities
 
     @cached_property
     def passages(self) -> Passages:
         words = np.bitwise_or.reduceat(np.uint64(1) << self._labels, np.flatnonzero(self._is_new))
-        weights = [0.5 + math.log1p(odds / REACH) for odds in self._rarities]
+        weights = [surprise(odds, REACH) for odds in self._rarities]
         return Passages(self._starts, self._ends, words, weights, self.best_match or 0)
 
     @cached_property
     def headings(self) -> frozenset[str]:
         """Each with single spaces between its words."""
-        parts = map(self._snapshot.locate, self._snapshot.parts.get(self._document, [self._document]))
-        frames = filter(None, (segment.blob("outlines", row) for segment, row in parts))
-        outlines = (zstandard.decompress(frame).decode().partition("\0")[0] for frame in frames)
-        return frozenset(line for outline in outlines for line in outline.split("\n") if line)
+        rows = self._snapshot.parts.get(self._document, [self._document])
+        return frozenset(heading for row in rows for heading in self._text.outline(row)[0])
 
     @property
     def match_count(self) -> int:

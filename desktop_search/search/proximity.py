@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from desktop_search.loops.layout import TAG_BASE, Field, field_position
+from desktop_search.loops.packed import labelled, span
 from desktop_search.loops.positions import closeness
 from desktop_search.loops.stretches import stretch_odds
 from desktop_search.ranking.recipes import Closeness
@@ -51,8 +52,8 @@ class Proximity:
         odds: list[float] = []
         for before_name, (word, own_odds) in enumerate(reversed(words), 1):
             if (mask := self._inherited.get(word)) is not None:  # it stands before the name, as in a path
-                event = field_position(Field.NAME) - before_name << 12 | len(odds) << 6 | 1
-                runs.append(documents[mask[documents]].astype(np.uint64) << np.uint64(40) | np.uint64(event))
+                heirs = documents[mask[documents]].astype(np.uint64)
+                runs.append(labelled(span(heirs, field_position(Field.NAME) - before_name, 1), len(odds)))
             for form, share in zip(
                 word.narrowed(PLAIN_FIELDS).by_grade(), (1, model.other_form), strict=True
             ):

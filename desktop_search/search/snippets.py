@@ -7,7 +7,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from desktop_search.analysis.tokens import encode
-from desktop_search.loops.layout import MAX_LABEL, POSITION_MASK, Field, Zone, field_position
+from desktop_search.loops.layout import MAX_LABEL, Field, Zone, field_position
+from desktop_search.loops.packed import document_of, event_width, position_of, span
 from desktop_search.loops.scan import Scanner
 from desktop_search.loops.stretches import PassageFinder
 from desktop_search.ranking.stretch import REACH
@@ -56,13 +57,18 @@ def shown_events(
 
 
 def best_passages(events: np.ndarray, rarities: list[float], margin: int) -> dict[int, list[int]]:
-    """See `PassageFinder.passages`. A word is worth as much as it is surprising in such a stretch."""
-    weights = np.array([0.5 + math.log1p(odds / width) for width in _WIDTHS for odds in rarities])
+    """See `PassageFinder.passages`."""
+    weights = np.array([surprise(odds, width) for width in _WIDTHS for odds in rarities])
     return PassageFinder(events.data, weights.data, np.array(_WIDTHS, np.uint32).data).passages(margin)
 
 
+def surprise(rarity: float, width: int) -> float:
+    """What a word is worth in a stretch of so many words."""
+    return 0.5 + math.log1p(rarity / width)
+
+
 def _rows_without(rows: np.ndarray, events: np.ndarray) -> np.ndarray:
-    return np.array(sorted(set(rows.tolist()).difference((events >> np.uint64(40)).tolist())), np.uint32)
+    return np.array(sorted(set(rows.tolist()).difference(document_of(events).tolist())), np.uint32)
 
 
 def _rarity(words: Words) -> float:
@@ -156,7 +162,7 @@ class Snippets:
 
     def _without_passage(self, document: int, events: np.ndarray) -> Snippet:
         """Its title, author and tags, if they hold the match or it has no text. Otherwise its opening."""
-        bounds = events.searchsorted(np.array([document << 40, document + 1 << 40], np.uint64))
+        bounds = events.searchsorted(np.array([span(document), span(document + 1)], np.uint64))
         details, opening = self._snapshot.describe(document)[1], self._opening(document)
         labels = [
             (details.title if not opening.text else "", field_position(Field.TITLE)),
@@ -178,7 +184,7 @@ class Snippets:
         """The bytes of the events in a text that starts at the position `first` and the byte `offset`."""
         count = self._scanner.scan(text)[1]
         bounds = self._scanner.word_bounds(0, count)
-        words = (((event >> 12 & POSITION_MASK) - first, event & 63) for event in events)
+        words = ((position_of(event) - first, event_width(event)) for event in events)
         return [
             (offset + bounds[2 * start], offset + bounds[2 * min(start + width, count) - 1])
             for start, width in words

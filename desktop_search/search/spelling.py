@@ -9,6 +9,7 @@ from desktop_search.analysis.characters import is_unspaced
 from desktop_search.analysis.folding import plain, written
 from desktop_search.analysis.tokens import encode
 from desktop_search.loops.layout import Grade
+from desktop_search.loops.packed import flag_bits
 from desktop_search.query.tree import Query, Word
 from desktop_search.search.expansion import PLAIN_FIELDS, Expander
 from desktop_search.search.matchers import Placed
@@ -21,7 +22,7 @@ _LENGTHS = range(3, 33)
 _RARE = 2
 """A word in so few files may be a slip that someone else made too."""
 _FAR_MORE_COMMON = 5
-_AS_TYPED = np.uint64(Grade.TYPED << 30)
+_AS_TYPED = flag_bits(Grade.TYPED)
 
 
 def corrected(

@@ -8,7 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from desktop_search.analysis.tokens import word_bounds
-from desktop_search.loops.layout import POSITION_MASK, TEXT_POSITIONS, ZONE_POSITIONS
+from desktop_search.loops.layout import TEXT_POSITIONS, ZONE_POSITIONS
+from desktop_search.loops.packed import document_of, place, place_of, position_of, span_width
 from desktop_search.loops.scan import Scanner
 from desktop_search.search.matchers import Checked, Placed, documents_of
 from desktop_search.store.terms import TermReader
@@ -56,8 +57,8 @@ class Surroundings:
             return check.passes(*(piece.decode(errors="ignore") for piece in pieces))
 
         keep = np.zeros(len(spans), bool)
-        firsts = (spans >> np.uint64(12) & np.uint64(POSITION_MASK)).astype(np.int64)
-        ends = firsts + (spans & np.uint64(4095)).astype(np.int64)
+        firsts = position_of(spans).astype(np.int64)
+        ends = firsts + span_width(spans).astype(np.int64)
         for low, high, excerpt in self._excerpts(check, spans, firsts, ends):
             at = low + np.flatnonzero(ends[low:high] - excerpt.position <= len(excerpt.starts))
             starts = excerpt.starts[firsts[at] - excerpt.position]
@@ -78,14 +79,15 @@ class Surroundings:
             return
         blocks = self._text.block_list(documents_of(spans))
         read, owners = self._text.reader_of(blocks), [*blocks.documents.tolist(), -1]
-        keys = (spans >> np.uint64(12)).astype(np.int64)
-        numbers = (blocks.documents << 28 | blocks.positions).searchsorted(keys, "right") - 1
+        keys = place_of(spans).astype(np.int64)
+        numbers = place(blocks.documents, blocks.positions).searchsorted(keys, "right") - 1
         sources = np.where(firsts < TEXT_POSITIONS, ~numbers, keys - firsts % ZONE_POSITIONS)
         edges = np.flatnonzero(sources[1:] != sources[:-1]) + 1
         for low, high in pairwise([0, *edges.tolist(), len(sources)]):
             self._reader.stop_if_cancelled()
             if (source := sources.item(low)) >= 0:
-                label = self._text.label_at(source >> 28, position := source & POSITION_MASK)
+                position = firsts.item(low) // ZONE_POSITIONS * ZONE_POSITIONS
+                label = self._text.label_at(document_of(spans.item(low)), position)
                 yield low, high, _Excerpt(label, *word_bounds(self._scanner, [label]), position)
                 continue
             number = last = ~source

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from desktop_search.loops.layout import Field, Grade
+from desktop_search.loops.packed import DOCUMENT_BITS, flag_bits
 from desktop_search.ranking.recipes import Parameters, Recipe
 from desktop_search.ranking.scorer import Scorer, Weighted
 from desktop_search.search.matchers import Placed
@@ -17,8 +18,8 @@ _FACT_WEIGHT = 2.5
 _FACT_SHARE = 0.75
 """A year in a name says more than the time of saving, so the fact counts less than those."""
 _TEXT_BESIDE_FACT = 0.25
-_IN_NAME = np.uint64(1 << 30 + Field.NAME)
-_ALL_BUT_THE_TEXT = np.uint64((1 << 64) - (1 << 40) | (Grade.TYPED | Grade.FORM) << 30) | _IN_NAME
+_IN_NAME = flag_bits(field=Field.NAME)
+_ALL_BUT_THE_TEXT = DOCUMENT_BITS | flag_bits(Grade.TYPED | Grade.FORM, Field.NAME)
 
 
 class Weights:

@@ -6,10 +6,11 @@ import numpy as np
 
 from desktop_search.errors import DamagedIndexError
 from desktop_search.loops.layout import STEM_TERM_BITS
+from desktop_search.loops.packed import list_sizes, selection_without_positions
 from desktop_search.loops.verify import Verifier
 from desktop_search.segments.schema import BLOBS, BLOCK_COLUMNS, ROW_TYPES
 from desktop_search.segments.segment import Segment
-from desktop_search.segments.terms import Keys, list_sizes
+from desktop_search.segments.terms import Keys
 
 _STRETCH_TERMS = 1 << 16
 _STEP_BYTES = 8 << 20
@@ -31,7 +32,7 @@ def check_terms(segment: Segment, name: str) -> Iterator[None]:
             raise DamagedIndexError(name, "has a malformed posting list")
 
     _, starts, ends = segment["initials"].reshape(-1, 3).astype(np.uint64).T
-    check_lists(np.column_stack((ends, starts << np.uint64(32) | starts, starts)).ravel())
+    check_lists(selection_without_positions(starts, ends))
     for first in range(0, len(dictionary), _STRETCH_TERMS):
         # Stretches overlap by a term, so that their order is checked too.
         lines, selection = dictionary.entries(first, min(first + _STRETCH_TERMS + 1, len(dictionary)), 0)

@@ -14,12 +14,13 @@ import numpy as np
 from desktop_search.disk import Disk
 from desktop_search.loops.decode import Postings
 from desktop_search.loops.layout import STEM_TERM_BITS
+from desktop_search.loops.packed import list_sizes
 from desktop_search.segments.file import Seal, SectionWriter
 from desktop_search.segments.merge_rows import write_rows
 from desktop_search.segments.packing import TermPacker
 from desktop_search.segments.schema import ANALYZER
 from desktop_search.segments.segment import Segment
-from desktop_search.segments.terms import Keys, list_sizes, starts_from_ends
+from desktop_search.segments.terms import Keys, starts_from_ends
 
 _STRETCH_TERMS = 1 << 15
 _BATCH_BYTES = 1 << 20

@@ -69,15 +69,6 @@ def joined(items: list[bytes]) -> tuple[np.ndarray, np.ndarray]:
     return np.frombuffer(b"".join(items), np.uint8), starts_from_ends(ends, "u4")
 
 
-def list_sizes(selection: np.ndarray) -> np.ndarray:
-    """The bytes that each selected list takes."""
-    cells = selection.reshape(-1, 3)
-    sizes: np.ndarray = ((cells[:, 0] & np.uint64(0xFFFFFFFF)) - (cells[:, 1] >> np.uint64(32))).astype(
-        np.int64
-    )
-    return sizes
-
-
 def fold_keys(lines: bytes) -> tuple[Keys, np.ndarray]:
     """Finishes the folding that the intern loop does for ASCII. Returns keys, and the one for each line."""
     raw = Keys.from_lines(lines)

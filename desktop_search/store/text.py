@@ -112,14 +112,20 @@ class TextReader:
         data = segment.blob("boxes", row)
         return [LineBox(int(line), *corners) for line, *corners in struct.iter_unpack("<5f", data)]
 
+    def outline(self, row: int) -> tuple[list[str], list[str]]:
+        """A row's headings and its emphasis."""
+        segment, local = self._snapshot.locate(row)
+        outline = self._decompress(frame).decode() if (frame := segment.blob("outlines", local)) else ""
+        headings, _, emphasis = outline.partition("\0")
+        return _lines(headings), _lines(emphasis)
+
     def document(self, row: int) -> Document:
         """What a row was built from, so that it can be built again without its file."""
         (segment, local), details = self._snapshot.locate(row), self._snapshot.describe(row)[1]
         value = {name: self._snapshot.column(name).item(row) for name in _DOCUMENT_COLUMNS}
         role, is_member = value["role"], bool(value["role"] & Role.MEMBER)
         blocks = range(*segment.view("block_starts")[local : local + 2])
-        outline = self._decompress(frame).decode() if (frame := segment.blob("outlines", local)) else ""
-        headings, _, emphasis = outline.partition("\0")
+        headings, emphasis = self.outline(row)
         return Document(
             text=b"".join([self.read(Block(segment, number)) for number in blocks]).decode(),
             member=details.member if is_member else None,
@@ -134,8 +140,8 @@ class TextReader:
             kind=Kind(value["kind"]),
             unit=Unit(value["unit"]),
             page_names=details.page_names.split("\f") if details.page_names else (),
-            headings=_lines(headings),
-            emphasis=_lines(emphasis),
+            headings=headings,
+            emphasis=emphasis,
             date=None if math.isnan(value["date"]) else value["date"],
             size=value["size"] if is_member else None,
             has_scans=bool(role & Role.HAS_SCANS),

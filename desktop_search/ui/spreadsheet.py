@@ -21,11 +21,14 @@ def write_table(file: TextIO, columns: Sequence[str], rows: Iterable[Cells]) -> 
     writer.writerow(columns)
     count = 0
     for cells in rows:
-        writer.writerow(
-            _FORMULA.sub(r"\1'", legible(cell)) if isinstance(cell, str) else cell for cell in cells
-        )
+        writer.writerow(as_text(legible(cell)) if isinstance(cell, str) else cell for cell in cells)
         count += 1
     return count
+
+
+def as_text(cell: str) -> str:
+    """What a spreadsheet would take for a formula gets a quote in front."""
+    return _FORMULA.sub(r"\1'", cell)
 
 
 def time_cell(seconds: float) -> str:

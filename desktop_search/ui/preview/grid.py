@@ -10,13 +10,13 @@ from itertools import islice, zip_longest
 
 from desktop_search.records.results import PreviewSection
 from desktop_search.ui.preview.excerpt import Mark
+from desktop_search.ui.spreadsheet import as_text
 from desktop_search.ui.wording import legible_text
 
 # Two characters that `legible_text` never lets through carry the matches past the parser.
 _OPEN, _CLOSE = "\ufdd0", "\ufdd1"
 _BRACKET = re.compile(f"([{_OPEN}{_CLOSE}])")
 _NUMBER = re.compile(r"[-+(]?[$€£¥]?\s?\d[\d.,\s]*[%$€£)]?")
-_FORMULA = re.compile(r"\s*[=+\-@].")
 _SAMPLED_ROWS = 20
 _MEASURED_COLUMNS = 200
 _END_OF_CELLS = [" "]
@@ -46,11 +46,11 @@ class Grid:
         return self.rows[row][column] if column < len(self.rows[row]) else ""
 
     def copy(self, rows: range, columns: range) -> str:
-        """For the clipboard. Text that a spreadsheet would take for a formula gets a quote in front."""
+        """For the clipboard."""
         writer = csv.writer(text := io.StringIO(), "excel-tab", lineterminator="\n")
         for row in rows:
             cells = (self.cell(row, column) for column in columns)
-            writer.writerow("'" * bool(_FORMULA.match(cell) and not is_number(cell)) + cell for cell in cells)
+            writer.writerow(cell if is_number(cell) or len(cell) < 2 else as_text(cell) for cell in cells)
         return text.getvalue().removesuffix("\n")
 
     def cell_of(self, matches: range) -> tuple[int, int] | None:
