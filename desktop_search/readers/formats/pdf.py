@@ -63,8 +63,7 @@ def _document(pdf: pypdfium2.PdfDocument, source: Source) -> Document:
         try:
             with closing(pdf[number]) as page:
                 layer = read_text_layer(page)
-                targets = (target for target in _link_targets(page, pdf) if target not in layer.text)
-                text = "\n".join([layer.text, *_annotations(page, pdf), *dict.fromkeys(targets)])
+                text = "\n".join([layer.text, *_additions(page, pdf, layer.text)])
                 if layer.is_nonsense or may_be_scan(page, layer.text):
                     scans[number] = (
                         source.recognize(picture_of(page, LONGEST_SIDE)) if source.recognize else []
@@ -100,7 +99,16 @@ def _document(pdf: pypdfium2.PdfDocument, source: Source) -> Document:
     return document
 
 
+def _additions(page: pypdfium2.PdfPage, pdf: pypdfium2.PdfDocument, text: str) -> Iterator[str]:
+    targets = list(_link_targets(page, pdf))
+    # Links are annotations too, and most pages have no others.
+    if len(targets) < raw.FPDFPage_GetAnnotCount(page):
+        yield from _annotations(page, pdf)
+    yield from (target for target in dict.fromkeys(targets) if target not in text)
+
+
 def _link_targets(page: pypdfium2.PdfPage, pdf: pypdfium2.PdfDocument) -> Iterator[str]:
+    """The address of each link. It is empty for one that leads to another page."""
     position, link = ctypes.c_int(), raw.FPDF_LINK()
     while raw.FPDFLink_Enumerate(page.raw, position, link):
         action = raw.FPDFLink_GetAction(link)
@@ -108,6 +116,8 @@ def _link_targets(page: pypdfium2.PdfPage, pdf: pypdfium2.PdfDocument) -> Iterat
             target = ctypes.create_string_buffer(size)
             raw.FPDFAction_GetURIPath(pdf, action, target, size)
             yield decode(target.value, "utf-8").removeprefix("mailto:")
+        else:
+            yield ""
 
 
 def _annotations(page: pypdfium2.PdfPage, pdf: pypdfium2.PdfDocument) -> Iterator[str]:

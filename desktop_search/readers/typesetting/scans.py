@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import closing
+from itertools import islice
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -14,6 +15,8 @@ if TYPE_CHECKING:
 
 _STAMP_CHARACTERS = 40
 _HEADER_CHARACTERS = 200
+_MOST_OBJECTS = 200
+"""A scan is among the first things drawn on its page, while a plot may have a million."""
 _MOST_GLANCES = 8
 """Drawing a page takes as long as reading dozens."""
 _GLANCE_SIDE = 800
@@ -36,7 +39,7 @@ def may_be_scan(page: pypdfium2.PdfPage, text: str) -> bool:
     # Courts stamp a whole line on a scan. A slide has as few words on its background, but is wide.
     if length > (_HEADER_CHARACTERS if height > width else _STAMP_CHARACTERS):
         return False
-    pictures = (picture.get_bounds() for picture in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]))
+    pictures = (picture.get_bounds() for picture in _pictures(page))
     area = sum((right - left) * (top - bottom) for left, bottom, right, top in pictures)
     return bool(area > 0.5 * width * height)
 
@@ -64,7 +67,11 @@ def picture_of(page: pypdfium2.PdfPage, longest_side: int) -> "Image":
 
 
 def _has_pictures(page: pypdfium2.PdfPage) -> bool:
-    return next(page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]), None) is not None
+    return bool(_pictures(page))
+
+
+def _pictures(page: pypdfium2.PdfPage) -> list[pypdfium2.PdfObject]:
+    return [each for each in islice(page.get_objects(), _MOST_OBJECTS) if each.type == raw.FPDF_PAGEOBJ_IMAGE]
 
 
 def _shows_unread_writing(page: pypdfium2.PdfPage) -> bool:
