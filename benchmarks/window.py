@@ -175,6 +175,7 @@ def _scroll_photos(home: Path, count: int) -> Figures:
         services.keymap["toggle_grid"].trigger()
         _run_until(lambda: page.session.is_current)
         while len(hits.rows) < count or bar.value() < bar.maximum():  # a screenful in each frame
+            assert not page.session.listing.error, page.session.listing.error
             bar.setValue(bar.value() + bar.pageStep())
             _run_for(FRAME_MS)
         figures |= {

@@ -2,7 +2,8 @@
 
     xvfb-run -s "-screen 0 2400x1600x24" python docs/screenshots.py [FOLDER]
 
-Given a folder, it puts a picture of every screen there instead, to look over after a change.
+Given a folder, it puts a picture of every screen there instead, to look over after a change. For a
+small screen, give it one, such as 1366x768, and set QT_SCALE_FACTOR=1.
 """
 
 import os
@@ -198,7 +199,7 @@ class Studio:
     def save(self, name: str) -> None:
         path = self._folder / f"{name}.png"
         self.window.grab().save(str(path))
-        if self._names:
+        if self._names and name != "grid":  # a palette would band its photos
             with Image.open(path) as image:
                 small = image.convert("RGB").quantize(
                     256, Image.Quantize.MAXCOVERAGE, kmeans=1, dither=Image.Dither.NONE

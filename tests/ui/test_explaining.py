@@ -47,7 +47,7 @@ def test_a_row_shows_why_it_matched_and_what_it_is(start, folder):
         assert any(image.pixelColor(across, line) == mark for across in range(image.width()))
 
     user.wait(lambda: user.search("silt"))
-    assert said(user).startswith("Tides of the estuary, Today, ") and "1-s2.0-S613-main.html" in said(user)
+    assert said(user).startswith("Tides of the estuary, Today, ") and "1-s2.0-S613-main.html, " in said(user)
 
     user.wait(lambda: user.search("glaze"))
     assert hits.selected.member != "glaze.eml" and "Mar 2024" in said(user)

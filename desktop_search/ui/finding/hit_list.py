@@ -203,7 +203,7 @@ class HitList(QTableView):
         self.dragged.emit()
 
     def _on_clicked(self) -> None:
-        if not QGuiApplication.keyboardModifiers() & _SELECTING:
+        if self.selection and not QGuiApplication.keyboardModifiers() & _SELECTING:
             self.step(0)
 
     def _show_selection(self) -> None:

@@ -1,6 +1,8 @@
 """Shows what a folder holds."""
 
 from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import QTableView
 
 from desktop_search.records.results import Hit
 from desktop_search.ui.finding.hit_list import HitList
@@ -24,6 +26,9 @@ class ContentsView(HitList):
         scrolled = self.verticalScrollBar().value() if keeps_place else 0
         self.show_rows([Row(hit, is_brief=True) for hit in hits], keeps_place=False)
         self.verticalScrollBar().setValue(scrolled)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        QTableView.mousePressEvent(self, event)  # without the list's selecting
 
     def currentChanged(self, current: Index, previous: Index) -> None:
         """Nothing here looks selected, because the keys act on the folder itself."""
