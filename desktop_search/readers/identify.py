@@ -67,7 +67,7 @@ def naming_of(name: str, head: bytes) -> str:
     """The part of a file's name that has a say in how it is read."""
     signature, extension = signatures.FORMATS.match(head), extension_of(name)
     if signature and signature.lastgroup == "compressed":
-        return name  # its member is named after it
+        return name  # its content is read under the rest of the name
     return "" if signature and extension not in ICON_EXTENSIONS else extension
 
 
@@ -88,13 +88,13 @@ def _container(head: bytes, kind: Kind | None) -> str | None:
 def _is_text(head: bytes, kind: Kind | None) -> bool:
     if head.startswith(_BYTE_ORDER_MARKS) and kind is not Kind.AUDIO:
         return True
-    if kind in (Kind.AUDIO, Kind.VIDEO) and b"\0" in head:
-        return False  # Raw samples of quiet sound look like wide text.
     controls = len(head.translate(None, _ALL_BUT_BINARY_CONTROLS))
     if b"\0" not in head:
         # Chat logs are full of IRC's codes for bold and colour.
         styles = head.count(2) + head.count(3) if kind is Kind.TEXT else 0
         return (controls - styles) * 25 <= len(head)
+    if kind in (Kind.AUDIO, Kind.VIDEO):
+        return False  # Raw samples of quiet sound look like wide text.
     filled = len(head) - head.count(0)
     if not filled:
         return kind is Kind.TEXT  # A log that was emptied while open begins with a hole.
