@@ -8,6 +8,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 from statistics import fmean, median
 
@@ -68,6 +69,7 @@ def compare_searching(folder: Path, scratch: Path, names: list[str], count: int,
                 our_query(kind, words), ranker="bm25", snippets=False, near_misses=False
             ).total
 
+        with_paths = []
         for kind in queries.KINDS:
             works = {"ours": lambda words, kind=kind: total(kind, words)}
             works |= {
@@ -85,9 +87,16 @@ def compare_searching(folder: Path, scratch: Path, names: list[str], count: int,
                 works["bm25s"](warm_up[0])
             timings = side_by_side(works, queries.draw(paths, kind, count, seed))
             table[f"top 20 and count: {kind}, ms"] = {name: timing.mean for name, timing in timings.items()}
+            if tantivy := peers.get("tantivy"):
+                works = {"ours": works["ours"], "tantivy": partial(tantivy.paths, kind, limit=20)}
+                with_paths.append(side_by_side(works, queries.draw(paths, kind, count, seed + 4)))
         table["top 20 and count: the mix, ms"] = {
             name: fmean(row[name] for row in table.values()) for name in ("ours", *counting)
         }
+        if with_paths:
+            table["top 20, both with paths: the mix, ms"] = {
+                name: fmean(timings[name].mean for timings in with_paths) for name in with_paths[0]
+            }
 
         works = {"ours": lambda words: engine.search(" ".join(words))} | {
             name: peer.snippets for name, peer in counting.items()
@@ -96,6 +105,10 @@ def compare_searching(folder: Path, scratch: Path, names: list[str], count: int,
         timings = side_by_side(works, queries.draw(paths, "all", count, seed + 3))
         table["20 hits with snippets: mean, ms"] = {name: timing.mean for name, timing in timings.items()}
         table["20 hits with snippets: p99, ms"] = {name: timing.p99 for name, timing in timings.items()}
+        # The peers list only full matches, and we fill the page with near misses unless told not to.
+        works["ours"] = lambda words: engine.search(" ".join(words), near_misses=False)
+        timings = side_by_side(works, queries.draw(paths, "all", count, seed + 5))
+        table["the same without near misses: mean, ms"] = {name: each.mean for name, each in timings.items()}
     return table
 
 
