@@ -1,7 +1,6 @@
 """The `config` command."""
 
 import dataclasses
-import os
 from argparse import Namespace
 
 from desktop_search.cli.terminal import Terminal, progress_bar
@@ -9,6 +8,7 @@ from desktop_search.engine.engine import Engine
 from desktop_search.errors import SettingError
 from desktop_search.settings.values import is_typed_list
 from desktop_search.store.snapshot import innermost
+from desktop_search.systems import file_system
 
 
 def config_command(engine: Engine, arguments: Namespace, terminal: Terminal) -> int:
@@ -53,9 +53,9 @@ def _from_here(engine: Engine, pattern: str) -> str:
     body = pattern.removeprefix("!")
     if pattern in engine.settings.exclude or not body.startswith(("./", "../")):
         return pattern
-    if not innermost(os.path.realpath(body), engine.settings.folders):
+    if not innermost(file_system.real_path(body), engine.settings.folders):
         return pattern
     steps = body.split("/")
     count = next((index for index, step in enumerate(steps) if step not in (".", "..")), len(steps))
-    start = pattern_for(os.path.realpath("/".join(steps[:count])))
+    start = pattern_for(file_system.real_path("/".join(steps[:count])))
     return pattern.removesuffix(body) + "/".join([start, *steps[count:]])

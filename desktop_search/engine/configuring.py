@@ -14,6 +14,7 @@ from desktop_search.semantic.install import download, model_folder, require_runt
 from desktop_search.semantic.model import Model
 from desktop_search.settings.home import Home
 from desktop_search.settings.values import Settings, is_typed_list
+from desktop_search.systems import file_system
 
 
 def checked_change(old: Settings, key: str, value: Any) -> Settings:
@@ -30,7 +31,7 @@ def checked_change(old: Settings, key: str, value: Any) -> Settings:
     if key == "meaning_model" and new.meaning_model:
         new = new.changed(key, os.path.realpath(os.path.expanduser(new.meaning_model)))
     if key == "show_offline":
-        new = new.changed(key, [os.path.realpath(os.path.expanduser(path)) for path in new.show_offline])
+        new = new.changed(key, [file_system.real_path(path) for path in new.show_offline])
         if strangers := set(new.show_offline) - set(new.folders):
             raise SettingError(f"{min(strangers)} is not one of the indexed folders.")
     return new

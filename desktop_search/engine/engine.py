@@ -27,6 +27,7 @@ from desktop_search.settings.values import Settings
 from desktop_search.store.directory import IndexDirectory
 from desktop_search.store.manifest import Manifest
 from desktop_search.store.snapshot import Snapshot, innermost
+from desktop_search.systems import file_system
 
 if TYPE_CHECKING:  # a search should not wait for the write path to be imported
     from desktop_search.engine.meaning import QueryEmbedder
@@ -273,7 +274,7 @@ class Engine:
         """Overrides whichever rule excludes this file or folder."""
         from desktop_search.folders.patterns import pattern_for
 
-        self.exclude(add=["!" + pattern_for(os.path.realpath(path))])
+        self.exclude(add=["!" + pattern_for(file_system.real_path(path))])
         return self.settings
 
     def progress(self) -> Progress:
@@ -344,7 +345,7 @@ class Engine:
         chosen = self.settings.folders
         for path in (
             os.path.abspath(os.path.expanduser(folder)),
-            os.path.realpath(os.path.expanduser(folder)),
+            file_system.real_path(folder),
         ):
             if path in chosen:
                 return path
@@ -382,11 +383,11 @@ class Engine:
 def _existing_folder(folder: PathLike) -> str:
     if not os.fspath(folder):
         raise FolderError("The folder's name is empty.")
-    path = os.path.realpath(os.path.expanduser(folder))
+    path = file_system.real_path(folder)
     if os.path.isfile(path):
         raise FolderError(f"{path} is a file. Add the folder that holds it.")
     try:
-        os.scandir(path).close()
+        os.scandir(file_system.reachable(path)).close()
     except FileNotFoundError:
         raise FolderError(f"There is no folder at {path}.") from None
     except OSError as error:

@@ -15,7 +15,7 @@ from desktop_search.segments.schema import Role
 from desktop_search.settings.home import Home
 from desktop_search.settings.values import Settings
 from desktop_search.store.snapshot import Snapshot, innermost
-from desktop_search.systems import drives
+from desktop_search.systems import drives, file_system
 
 
 def edited_patterns(settings: Settings, add: Sequence[str], remove: Sequence[str]) -> list[str]:
@@ -59,10 +59,11 @@ def count_restored(home: Home, old: Settings, new: Settings, snapshot: Snapshot)
     count, mounts = 0, drives.mount_points()
     for root in new.folders:
         old_walk, walk = (Walk(root, rules, set(new.folders) - {root}, mounts) for rules in (before, after))
-        for path, status in walk.entries(root):
-            folder, name = os.path.split(path)
-            if stat.S_ISREG(status.st_mode):
-                count += not old_walk.enters(folder) or bool(before.for_entry(root, path, name, False))
+        with file_system.without_downloads():
+            for path, status in walk.entries(root):
+                folder, name = os.path.split(path)
+                if stat.S_ISREG(status.st_mode):
+                    count += not old_walk.enters(folder) or bool(before.for_entry(root, path, name, False))
     for row in np.flatnonzero(snapshot.visible & snapshot.having(Role.HAS_PROBLEM)).tolist():
         (path, details), reason = snapshot.describe(row), snapshot.problem(row)
         if reason and reason.category is Category.SECRET:

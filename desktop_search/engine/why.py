@@ -8,6 +8,7 @@ import numpy as np
 
 from desktop_search.engine.searching import Searching, upgrade_notice
 from desktop_search.engine.status import folder_state
+from desktop_search.folders.apple import main_file_of
 from desktop_search.folders.fingerprint import fingerprint
 from desktop_search.folders.rules import Rules
 from desktop_search.query.parser import parse, quoted
@@ -21,13 +22,14 @@ from desktop_search.settings.home import Home
 from desktop_search.settings.values import Settings
 from desktop_search.store.manifest import FolderRecord
 from desktop_search.store.snapshot import Snapshot, innermost, is_within
-from desktop_search.systems import drives
+from desktop_search.systems import drives, file_system
 
 
 def explain_file(
     home: Home, settings: Settings, searching: Searching, progress: Progress, file: str, query: str | None
 ) -> Verdict:
-    path = os.path.realpath(os.path.expanduser(file))
+    path = file_system.real_path(file)
+    path = next((str(parent) for parent in Path(path).parents if main_file_of(str(parent))), path)
     container = next((parent for parent in Path(path).parents if os.path.isfile(parent)), None)
     member = Path(path).relative_to(container).as_posix() if container else None
     path, snapshot = str(container or path), searching.snapshot()  # a member is found through its file
@@ -88,7 +90,7 @@ def _why_not_indexed(
             else Verdict(False, Finding.OFFLINE, sentence)
         )
     try:
-        status = os.stat(path)
+        status = main_file[1] if (main_file := main_file_of(path)) else os.stat(file_system.reachable(path))
     except OSError as error:
         sentence = f"{path} cannot be found on the disk ({error.strerror}): check the path."
         return Verdict(False, Finding.MISSING, sentence)

@@ -4,6 +4,8 @@ import os
 import re
 from functools import lru_cache
 
+from desktop_search.systems import file_system
+
 THUNDERBIRD_MAIL = ("Mail", "ImapMail", "News")
 """The folders of a profile that hold messages."""
 
@@ -42,6 +44,6 @@ def is_trashed(name: str) -> bool:
 
 def _is_thunderbird_profile(folder: str) -> bool:
     def holds(*names: str) -> bool:
-        return any(os.access(os.path.join(folder, name), os.F_OK) for name in names)
+        return any(os.access(file_system.reachable(os.path.join(folder, name)), os.F_OK) for name in names)
 
     return holds("prefs.js") and holds(*THUNDERBIRD_MAIL) and holds(*_THUNDERBIRD_RECORDS)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from fnmatch import translate
 
-VERSION = 4
+VERSION = 5
 """Raise it when a rule is added, and what the rule names is erased from existing indexes."""
 _FILE_RULES = {
     "keys and certificates": (

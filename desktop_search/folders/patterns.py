@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from pathspec import GitIgnoreSpec, PathSpec
 
 from desktop_search.errors import SettingError
+from desktop_search.systems import file_system
 
 _SPECIAL = re.compile(r"[\\*?\[\]]")
 
@@ -102,11 +103,11 @@ def _whole_paths(pattern: str) -> list[str]:
     body, slash = body.replace(os.sep, "/"), "/" * body.endswith("/")
     if not os.path.isabs(body) or "\0" in body or not body.strip("/"):
         return []
-    literal = pattern_for(os.path.realpath(body)) + slash
+    literal = pattern_for(file_system.real_path(body)) + slash
     if not (special := _SPECIAL.search(body)):
         return [literal]
     cut = body.rfind("/", 0, special.start())
-    return [pattern_for(os.path.realpath(body[: cut + 1])).rstrip("/") + body[cut:], literal]
+    return [pattern_for(file_system.real_path(body[: cut + 1])).rstrip("/") + body[cut:], literal]
 
 
 def _covers(whole: str, root: str) -> bool:

@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 from xxhash import xxh3_64_intdigest
 
-from desktop_search.folders import names
+from desktop_search.folders import apple, names
 from desktop_search.folders.fingerprint import is_placeholder
 from desktop_search.folders.mail_rules import MailRules, is_trashed
 from desktop_search.folders.names import NameRules, originals_of
 from desktop_search.folders.patterns import Patterns, Ruling
+from desktop_search.systems import file_system
 
 MARKERS = {"CACHEDIR.TAG": "caches", "pyvenv.cfg": "dependency folders", "conda-meta": "dependency folders"}
 """A folder that holds one of these is left out."""
@@ -43,9 +44,14 @@ class Rules:
             return Exclusion(f"your pattern {ruling.pattern}", False) if ruling.is_excluded else None
         if rule := self._mail.rule_for(path, name):
             return Exclusion(rule)
+        if "Library" in path and apple.is_library_clutter(root, path):
+            return Exclusion(apple.LIBRARY_RULE)
         if not is_folder:
             rule = self._files.rule_for(name)
             return None if not rule or (_is_keynote_name(name) and _may_be_zip(path)) else Exclusion(rule)
+        if apple.is_inside_of_app(path):
+            return Exclusion(apple.APP_RULE)
+        path = file_system.reachable(path)
         if name.startswith(".") and all(os.path.isdir(os.path.join(path, part)) for part in ("cur", "new")):
             return None  # a Maildir's folder
         for marker, kind in MARKERS.items():
@@ -72,7 +78,7 @@ class Rules:
                 if ruling.is_excluded:
                     return True
             elif is_folder:
-                if index != maildir and self._folders.rule_for(name):
+                if apple.is_inside_of_app(path) or (index != maildir and self._folders.rule_for(name)):
                     return True
             elif maildir is not None and is_trashed(name):
                 return True
@@ -103,9 +109,9 @@ def _is_keynote_name(name: str) -> bool:
 def _may_be_zip(path: str) -> bool:
     """True also for a file that cannot be looked into, since then only its name is indexed."""
     try:
-        if is_placeholder(status := os.lstat(path)) or not stat.S_ISREG(status.st_mode):
+        if is_placeholder(status := file_system.lstat(path)) or not stat.S_ISREG(status.st_mode):
             return True
-        with open(path, "rb", buffering=0) as file:
+        with file_system.open(path) as file:
             return file.read(4) == b"PK\x03\x04"
     except OSError:
         return True

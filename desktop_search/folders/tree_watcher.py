@@ -5,7 +5,7 @@ import queue
 from contextlib import suppress
 
 from watchdog import events
-from watchdog.observers import Observer
+from watchdog.observers.api import BaseObserver
 
 from desktop_search.folders.watcher import Hint, Report
 
@@ -26,13 +26,15 @@ _HINTS = {
 
 
 class TreeWatcher(events.FileSystemEventHandler):
-    """A `Watcher` on watchdog."""
+    """A `Watcher` on watchdog. `watched` is the root as the system names it in events."""
 
-    def __init__(self, root: str, report: Report) -> None:
+    def __init__(self, root: str, report: Report, observer: BaseObserver, watched: str) -> None:
+        self._root = root
         self._report = report
-        self._observer = Observer(timeout=0.1 if os.name == "nt" else 60)
+        self._observer = observer
+        self._depth = watched.rstrip(os.sep).count(os.sep) + 1
         try:
-            self._observer.schedule(self, root, recursive=True, event_filter=list(_HINTS))
+            self._observer.schedule(self, watched, recursive=True, event_filter=list(_HINTS))
             self._observer.start()
         except (OSError, queue.Empty) as error:
             self.stop()
@@ -58,4 +60,5 @@ class TreeWatcher(events.FileSystemEventHandler):
             self._report(hint, "")
         elif not event.is_synthetic:  # the folder's own event covers what lies in it
             for path in filter(None, (event.src_path, event.dest_path)):
-                self._report(hint, os.fsdecode(path))
+                names = os.fsdecode(path).split(os.sep)[self._depth :]
+                self._report(hint, os.path.join(self._root, *filter(None, names)))

@@ -1,11 +1,13 @@
-"""Lists the files and folders under a place. It follows no links."""
+"""Lists the files and folders under a place. It follows no links, and a package document is a file."""
 
 import os
 import stat
 from collections.abc import Callable, Iterator, Set
 from dataclasses import dataclass, field
 
+from desktop_search.folders.apple import main_file_of
 from desktop_search.folders.rules import Rules
+from desktop_search.systems import file_system
 
 
 @dataclass
@@ -28,15 +30,17 @@ class Walk:
         """The file or folder at `path`, and all below it. Nothing if it is gone or excluded."""
         if path != self.root and not self.enters(os.path.dirname(path)):
             return
+        if file_system.spelling(self.root, path) != path:
+            return  # The disk still answers to a name whose letter case has changed.
         try:
-            status = os.stat(path) if path == self.root else os.lstat(path)
+            status = os.stat(file_system.reachable(path)) if path == self.root else file_system.lstat(path)
         except (FileNotFoundError, NotADirectoryError):
             return
         except OSError as error:
             self.unreadable[path] = error
             return
         if stat.S_ISDIR(status.st_mode):
-            if self.enters(path):
+            if path == self.root or not self._is_shut(path):
                 yield from self._below(path, status)
         elif stat.S_ISREG(status.st_mode) and not self.rules.for_entry(
             self.root, path, os.path.basename(path), False
@@ -51,42 +55,47 @@ class Walk:
             folder = os.path.dirname(folder)
         is_entered = self._entered.get(folder, True)
         for folder in reversed(unknown):
-            is_entered = self._entered[folder] = (
-                is_entered
-                and not (folder in self.mounts or os.path.islink(folder))
-                and not self.rules.for_entry(self.root, folder, os.path.basename(folder), True)
+            is_entered = self._entered[folder] = is_entered and not (
+                self._is_shut(folder) or main_file_of(folder)
             )
         return is_entered
+
+    def _is_shut(self, folder: str) -> bool:
+        return (
+            folder in self.mounts
+            or file_system.is_link(folder)
+            or bool(self.rules.for_entry(self.root, folder, os.path.basename(folder), True))
+        )
 
     def _below(self, top: str, status: os.stat_result) -> Iterator[tuple[str, os.stat_result]]:
         folders = [(top, status)]
         while folders:
             folder, status = folders.pop()
-            yield folder, status
             self.on_enter(folder)
+            if folder != self.root and (main_file := main_file_of(folder)):
+                yield folder, main_file[1]
+                continue
+            yield folder, status
+            prefix = os.path.join(folder, "")
             try:
-                with os.scandir(folder) as entries:
+                with os.scandir(file_system.reachable(folder)) as entries:
                     for entry in entries:
-                        is_folder = entry.is_dir(follow_symlinks=False)
-                        if self.rules.for_entry(self.root, entry.path, entry.name, is_folder):
+                        path, is_folder = prefix + (name := entry.name), entry.is_dir(follow_symlinks=False)
+                        if self.rules.for_entry(self.root, path, name, is_folder):
                             continue
                         try:
                             status = entry.stat(follow_symlinks=False)
                         except FileNotFoundError:
                             continue
                         if stat.S_ISREG(status.st_mode):
-                            yield entry.path, status
-                        elif is_folder and entry.path not in self.other_roots and not _is_junction(status):
-                            if entry.path in self.mounts:
-                                self.skipped_mounts.append(entry.path)
-                            else:
-                                folders.append((entry.path, status))
+                            yield path, status
+                        elif not is_folder or path in self.other_roots or file_system.is_junction(status):
+                            continue
+                        elif path in self.mounts:
+                            self.skipped_mounts.append(path)
+                        else:
+                            folders.append((path, status))
             except (FileNotFoundError, NotADirectoryError):
                 pass
             except OSError as error:
                 self.unreadable[folder] = error
-
-
-def _is_junction(status: os.stat_result) -> bool:
-    """A Windows link to a folder or a drive, which does not count as a symbolic link there."""
-    return getattr(status, "st_reparse_tag", 0) == 0xA0000003

@@ -1,9 +1,10 @@
 """Hears from the system that a place may have changed. A crawl then finds out what did."""
 
-import sys
 from collections.abc import Callable
 from enum import IntEnum, auto
 from typing import Protocol
+
+from desktop_search.systems import drives, file_system
 
 
 class Hint(IntEnum):
@@ -36,10 +37,12 @@ class Watcher(Protocol):
 
 def start_watcher(root: str, report: Report) -> Watcher:
     """Raises OSError if the folder cannot be watched."""
-    if sys.platform == "linux":
-        from desktop_search.folders.inotify import InotifyWatcher
+    if not drives.may_watch(root):
+        raise OSError(f"A watch on {root} would keep its drive from being removed")
+    if observed := file_system.tree_observer(root):
+        from desktop_search.folders.tree_watcher import TreeWatcher
 
-        return InotifyWatcher(root, report)
-    from desktop_search.folders.tree_watcher import TreeWatcher
+        return TreeWatcher(root, report, *observed)
+    from desktop_search.folders.inotify import InotifyWatcher
 
-    return TreeWatcher(root, report)
+    return InotifyWatcher(root, report)

@@ -16,6 +16,7 @@ from desktop_search.indexing.jobs import Cause, FileTask, Move
 from desktop_search.indexing.presence import is_offline
 from desktop_search.segments.schema import Role, path_key
 from desktop_search.store.snapshot import Snapshot, innermost
+from desktop_search.systems import file_system
 
 _STEP_FILES = 1000
 
@@ -167,9 +168,9 @@ class Crawl:
             root = innermost(path, records := self._catalog.snapshot.manifest.folders)
             if root and root != self.walk.root and is_offline(root, records[root]):
                 return True
-            self._gone_folders[folder] = not os.path.isdir(folder or os.sep)
+            self._gone_folders[folder] = not os.path.isdir(file_system.reachable(folder or os.sep))
         try:
-            return not self._gone_folders[folder] and inode_of(os.lstat(path)) == inode
+            return not self._gone_folders[folder] and inode_of(file_system.lstat(path)) == inode
         except OSError as error:
             return error.errno not in (errno.ENOENT, errno.ENOTDIR)
 

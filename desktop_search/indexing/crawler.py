@@ -1,5 +1,6 @@
 """Keeps the chosen folders' crawls going. It fills the backlog, and gathers what has moved or gone."""
 
+import errno
 import math
 import os
 import time
@@ -8,6 +9,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from desktop_search.folders.apple import outermost_package_name
 from desktop_search.folders.rules import MARKERS
 from desktop_search.folders.watcher import Hint
 from desktop_search.indexing.backlog import FRESH_FILES, Backlog
@@ -21,9 +23,11 @@ from desktop_search.indexing.roots import Roots
 from desktop_search.segments.schema import path_key
 from desktop_search.store.snapshot import innermost, is_within
 from desktop_search.store.writer import StoreWriter
+from desktop_search.systems import file_system
 
 _MOST_QUEUED = 100_000
 """A walk waits beyond this, so that memory does not grow with the number of files."""
+_IN_THE_CLOUD = "It is stored only in the cloud"
 
 
 class Crawler:
@@ -82,6 +86,10 @@ class Crawler:
 
     def advance(self) -> None:
         """Starts the crawls that are due, and takes a step of each."""
+        with file_system.without_downloads():
+            self._advance()
+
+    def _advance(self) -> None:
         for root in self._roots.online():
             if hints := root.take_hints():
                 self._follow(root, hints)
@@ -118,12 +126,12 @@ class Crawler:
         places, forced = set(), set()
         for place, hint in hints.items():
             # Of a folder's attributes, only whether it can be listed matters.
-            if hint is Hint.FOLDER_ATTRIBUTES and os.access(place, os.R_OK | os.X_OK):
+            if hint is Hint.FOLDER_ATTRIBUTES and os.access(file_system.reachable(place), os.R_OK | os.X_OK):
                 if not any(is_within(path, place) for path in unreadable):
                     continue
             elif hint is Hint.CLOSED:
                 forced.add(place)
-            parent, name = os.path.split(place)
+            parent, name = os.path.split(place := outermost_package_name(root.path, place))
             # These decide whether the folder that holds them is wanted.
             if name in MARKERS and parent != root.path:
                 place, parent = parent, os.path.dirname(parent)
@@ -132,7 +140,8 @@ class Crawler:
             if place == root.path:
                 root.rescan()
             elif innermost(place, self._roots.by_path) == root.path and walk.enters(parent):
-                places.add(place)
+                # An event may spell a name as the program that wrote the file did.
+                places |= {place, file_system.spelling(root.path, place)}
         if places:
             self._start(root.path, list(places), forced)
 
@@ -156,7 +165,7 @@ class Crawler:
 
     def _finish(self, crawl: Crawl) -> None:
         path = crawl.walk.root
-        self._roots.check_presence()  # a drive that left during the crawl has not deleted its files
+        self._roots.check_presence(only=path)  # a drive that left during the crawl has not deleted its files
         if crawl not in self._crawls:
             return
         self._end_crawls(lambda other: other is crawl)
@@ -164,7 +173,9 @@ class Crawler:
         record = self._roots.records[path]
         unreadable = {folder: why for folder, why in record.unreadable.items() if folder not in crawl.scope}
         for folder, error in crawl.walk.unreadable.items():
-            unreadable[folder] = error.strerror or "unknown error"
+            unreadable[folder] = (
+                _IN_THE_CLOUD if error.errno == errno.EDEADLK else error.strerror or "unknown error"
+            )
         record = replace(record, unreadable=unreadable)
         if crawl.is_whole:
             record = replace(record, skipped_mounts=sorted(crawl.walk.skipped_mounts))

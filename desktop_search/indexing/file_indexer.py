@@ -12,6 +12,7 @@ from contextlib import closing
 from itertools import chain, islice
 
 from desktop_search import readers
+from desktop_search.folders.apple import main_file_of
 from desktop_search.folders.fingerprint import fingerprint, inode_of, is_placeholder
 from desktop_search.indexing.batch import Batch
 from desktop_search.indexing.catalog import StoredFile
@@ -40,15 +41,24 @@ _MOST_TWINS = 8
 
 
 def index_file(batch: Batch, task: FileTask) -> None:
+    path = task.path
+    if task.cause is Cause.HEARD and file_system.spelling(batch.job.root, path) != path:
+        return  # Its name's letter case has changed since.
     try:
-        status = settled_status(task.path)
+        status = settled_status(path)
+        if (
+            (is_folder := stat.S_ISDIR(status.st_mode))
+            and path != batch.job.root
+            and (main := main_file_of(path))
+        ):
+            path, status, is_folder = main[0], settled_status(main[0]), False
     except OSError:
         return
-    if stat.S_ISDIR(status.st_mode):
-        batch.add(FileCursor(task.path), Document(kind=Kind.FOLDER, reader=label_of("opaque")))
+    if is_folder:
+        batch.add(FileCursor(path), Document(kind=Kind.FOLDER, reader=label_of("opaque")))
         batch.end_file(FileEnd(fingerprint(status), inode_of(status)))
     elif stat.S_ISREG(status.st_mode):
-        _FileIndexer(batch, task, status).run()
+        _FileIndexer(batch, task, status).run(path)
 
 
 def _is_there(path: str) -> bool:
@@ -73,7 +83,8 @@ class _FileIndexer:
         self._previous = self._stored if task.origin == task.path else None
         """Its stored rows, if they are under the same path."""
 
-    def run(self) -> None:
+    def run(self, path: str) -> None:
+        """`path` is the task's own, or that of the main file in a package document."""
         result, task = self._batch.result, self._task
         if self._stored and not self._previous and not _is_there(task.origin):
             result.vacated[task.origin] = self._stored.end.stamp
@@ -84,7 +95,7 @@ class _FileIndexer:
         if is_placeholder(self._status):
             return self._add_name(Reason(Code.PLACEHOLDER), self._end)
         try:
-            opened = OpenFile(task.path, self._status)
+            opened = OpenFile(path, self._status)
         except FileNotFoundError:
             return None
         except OSError as error:

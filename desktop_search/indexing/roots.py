@@ -15,7 +15,7 @@ from desktop_search.store.change import Change
 from desktop_search.store.manifest import FolderRecord
 from desktop_search.store.snapshot import innermost, is_within
 from desktop_search.store.writer import StoreWriter
-from desktop_search.systems import drives
+from desktop_search.systems import drives, file_system
 
 
 class Roots:
@@ -81,9 +81,10 @@ class Roots:
             self.update(path, FolderRecord())
             self.check_presence()
 
-    def check_presence(self, is_first_look: bool = False) -> None:
-        records = {}
-        for path, root in self.by_path.items():
+    def check_presence(self, is_first_look: bool = False, only: str | None = None) -> None:
+        """`only` spares a save the wait for another folder's unreachable drive."""
+        records = dict(self.records) if only else {}
+        for path, root in [(only, self.by_path[only])] if only else self.by_path.items():
             before = self.records.get(path, FolderRecord())
             record = records[path] = observe(path, before, self._settings.show_offline, is_first_look)
             if (record.identity, record.is_offline) != (before.identity, before.is_offline):
@@ -114,6 +115,7 @@ class Roots:
 
     def _erase_unwanted(self, notes: dict[str, object], have_rules_changed: bool) -> None:
         snapshot, walks = self._writer.snapshot, {path: self.walk(path) for path in self.by_path}
-        change = Change(snapshot).delete(unwanted_rows(snapshot, walks, have_rules_changed), time.time())
+        with file_system.without_downloads():
+            change = Change(snapshot).delete(unwanted_rows(snapshot, walks, have_rules_changed), time.time())
         records = {path: record for path, record in self.records.items() if path in self.by_path}
         self._writer.commit(change, records, notes)

@@ -12,6 +12,7 @@ from desktop_search.search.meaning import Meaning, QueryMeaning
 from desktop_search.search.plan import Scored, holding_any_of
 from desktop_search.semantic.nearest import VectorIndex
 from desktop_search.store.text import TextReader
+from desktop_search.systems import file_system
 
 _LIKE_WORDS = 25
 
@@ -59,7 +60,7 @@ class Likeness:
     def _document_at(self, place: str) -> int | None:
         """A member's place is its file's path, a slash, and its own path inside."""
         try:
-            path, member = os.path.realpath(os.path.expanduser(place)), None
+            path, member = file_system.real_path(place), None
         except ValueError:
             return None
         while (document := self._snapshot.find(path, member)) is None and os.path.basename(path):

@@ -3,6 +3,8 @@
 from enum import StrEnum
 from typing import NamedTuple
 
+from desktop_search.systems import conventions
+
 
 class Group(StrEnum):
     FILE = "Selected file"
@@ -50,7 +52,7 @@ ACTIONS = (
     Action(Group.MOVE, "preview_down", "Scroll the preview down", "Alt+Down"),
     Action(Group.MOVE, "preview_up", "Scroll the preview up", "Alt+Up"),
     Action(Group.SEARCH, "filter", "Filter by type, date or folder…", "Ctrl+F"),
-    Action(Group.SEARCH, "complete", "Complete the word or filter…", "Ctrl+Space"),
+    Action(Group.SEARCH, "complete", "Complete the word or filter…", conventions.completion_key),
     Action(Group.SEARCH, "accept_suggestion", "Take the suggestion", "Alt+Return"),
     Action(Group.SEARCH, "save_search", "Save or unsave this search", "Ctrl+S"),
     Action(Group.SEARCH, "past_searches", "Saved and recent searches…", "Ctrl+R"),

@@ -13,6 +13,7 @@ from typing import Any
 from desktop_search.errors import SettingError
 from desktop_search.settings.keys import objections_to_hotkey, objections_to_keys
 from desktop_search.settings.open_with import objections_to_open_with
+from desktop_search.systems import conventions
 
 RANKERS = ("default", "bm25", "classic", "okapi", "bm25l", "bm25plus", "tfidf", "romip")
 _CHOICES = {"ranker": RANKERS, "theme": ("system", "light", "dark")}
@@ -47,7 +48,7 @@ class Settings:
     fold_copies: bool = True
     start_at_login: bool = False
     theme: str = "system"
-    hotkey: str = "Ctrl+Alt+Space"
+    hotkey: str = conventions.hotkey
     keys: dict[str, str] = field(default_factory=dict)
     """Keys that differ from the defaults, by action."""
     open_with: dict[str, list[str]] = field(default_factory=dict)

@@ -8,7 +8,7 @@ import time
 import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from desktop_search.systems.portable import (
     Conventions,
@@ -20,8 +20,11 @@ from desktop_search.systems.portable import (
     names_a_vault,
 )
 
+if TYPE_CHECKING:
+    from watchdog.observers.api import BaseObserver
+
 # Command-Space, Control-Space, and each of them with Option, belong to the system.
-MAC_CONVENTIONS = Conventions(hotkey="Meta+Shift+Space", keys={"complete": "Alt+Esc"}, has_global_menu=True)
+MAC_CONVENTIONS = Conventions(hotkey="Meta+Shift+Space", completion_key="Alt+Esc", has_global_menu=True)
 
 _F_GETPATH, _F_FULLFSYNC, _MAXPATHLEN = 50, 51, 1024
 _SF_DATALESS = 0x40000000
@@ -30,6 +33,7 @@ _SCOPE_PROCESS, _SCOPE_THREAD = 0, 1
 _THROTTLE, _UTILITY = 3, 4
 _DO_NOT_MATERIALIZE = 1
 _DOWNLOADED_BY_AN_APP = 0x0081
+_IDLE_SECONDS = 60
 
 
 class MacFileSystem(FileSystem):
@@ -40,7 +44,7 @@ class MacFileSystem(FileSystem):
 
     def spelling(self, root: str, path: str) -> str:
         names = path[len(root) :].strip(os.sep).split(os.sep)
-        found = path_in_events(path).split(os.sep)[-len(names) :]
+        found = _own_path(path).split(os.sep)[-len(names) :]
         # Of a file with several hard links, the system may name any.
         is_same = list(map(_folded, found)) == list(map(_folded, names))
         return os.path.join(root, *found) if is_same and path != root else path
@@ -55,6 +59,13 @@ class MacFileSystem(FileSystem):
         finally:
             library.setiopolicy_np(*subject, before)
 
+    def tree_observer(self, root: str) -> "tuple[BaseObserver, str]":
+        from watchdog.observers.api import BaseObserver
+
+        from desktop_search.systems.fsevents import PlaceEmitter
+
+        return BaseObserver(PlaceEmitter, timeout=_IDLE_SECONDS), _own_path(root)
+
     def quarantine(self, path: PathName) -> None:
         value = f"{_DOWNLOADED_BY_AN_APP:04x};{int(time.time()):08x};Desktop Search;".encode()
         size = ctypes.c_size_t(len(value))
@@ -65,7 +76,7 @@ class MacFileSystem(FileSystem):
         fcntl.fcntl(descriptor, _F_FULLFSYNC)  # fsync stops at the drive's cache
 
 
-def path_in_events(path: str) -> str:
+def _own_path(path: str) -> str:
     """As the system itself names it, or as it is if that cannot be learned without a download."""
     with suppress(OSError):
         status = os.lstat(path)

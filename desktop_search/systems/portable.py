@@ -4,10 +4,12 @@ import os
 import re
 import signal
 import sys
-from collections.abc import Callable, Iterator, Mapping, Set
+from collections.abc import Callable, Iterator, Set
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
-from types import MappingProxyType
-from typing import Any, BinaryIO, NamedTuple
+from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple
+
+if TYPE_CHECKING:
+    from watchdog.observers.api import BaseObserver
 
 PathName = str | os.PathLike[str]
 
@@ -50,6 +52,10 @@ class FileSystem:
     def is_link(self, path: str) -> bool:
         return os.path.islink(path)
 
+    def is_junction(self, status: os.stat_result) -> bool:
+        """Whether what has the status of a folder is a link to another."""
+        return False
+
     def real_path(self, path: PathName) -> str:
         """A path that a user gave, with its links resolved and its names as the disk spells them."""
         return os.path.realpath(os.path.expanduser(path))
@@ -61,6 +67,10 @@ class FileSystem:
     def without_downloads(self) -> AbstractContextManager[object]:
         """While it lasts, this thread gets EDEADLK from a folder that is only in the cloud."""
         return nullcontext()
+
+    def tree_observer(self, root: str) -> "tuple[BaseObserver, str] | None":
+        """Where one watch covers a whole tree: an observer, and the root as its events will name it."""
+        return None
 
     def quarantine(self, path: PathName) -> None:
         """Marks a file as come from elsewhere, so that office programs do not run its macros unasked.
@@ -160,8 +170,7 @@ class Conventions(NamedTuple):
     """What a system's users expect. Keys are spelled as Qt does, where Ctrl is Command on a Mac."""
 
     hotkey: str = "Ctrl+Alt+Space"
-    keys: Mapping[str, str] = MappingProxyType({})
-    """By the name of an action whose usual key belongs to the system."""
+    completion_key: str = "Ctrl+Space"
     has_global_menu: bool = False
     has_menu_entries: bool = False
     """Whether a program puts itself in the applications menu, and not its installer."""

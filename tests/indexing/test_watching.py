@@ -11,10 +11,11 @@ from pathlib import Path
 
 import psutil
 import pytest
+from watchdog.observers import Observer
 
 from desktop_search import Engine
-from desktop_search.folders.tree_watcher import TreeWatcher
 from desktop_search.indexing.root import Root
+from desktop_search.systems import file_system
 from tests.support import (
     IS_WINE,
     WITHOUT_PRIVILEGE,
@@ -452,7 +453,7 @@ def test_a_searcher_never_misses_a_file_that_is_being_renamed(subfolders, engine
 
 
 def test_the_watcher_of_other_systems(engine, folder, monkeypatch):
-    monkeypatch.setattr("desktop_search.indexing.root.start_watcher", TreeWatcher)
+    monkeypatch.setattr(file_system, "tree_observer", lambda root: (Observer(timeout=0.1), root))
     engine.watch()
     engine.add_folder(folder)
     for step in (

@@ -8,15 +8,19 @@ import time
 from ctypes import wintypes
 from operator import methodcaller
 from pathlib import Path
-from typing import BinaryIO
+from typing import TYPE_CHECKING, BinaryIO
 
 from desktop_search.systems.portable import FileSystem, PathName
+
+if TYPE_CHECKING:
+    from watchdog.observers.api import BaseObserver
 
 assert sys.platform == "win32"
 
 from desktop_search.systems.windows.borrowing import BorrowedFile  # noqa: E402
 from desktop_search.systems.windows.kernel import INVALID_HANDLE, kernel  # noqa: E402
 
+_BATCH_SECONDS = 0.1
 _BUFFER_BYTES = 64 * 1024
 _NAMES_ANOTHER_PLACE = 0x20000000
 """This bit of a reparse tag marks links and junctions, and not the folders of a cloud drive."""
@@ -54,9 +58,12 @@ class WindowsFileSystem(FileSystem):
 
     def is_link(self, path: str) -> bool:
         try:
-            return bool(self.lstat(path).st_reparse_tag & _NAMES_ANOTHER_PLACE)
+            return self.is_junction(self.lstat(path))
         except OSError:
             return False
+
+    def is_junction(self, status: os.stat_result) -> bool:
+        return bool(status.st_reparse_tag & _NAMES_ANOTHER_PLACE)
 
     def spelling(self, root: str, path: str) -> str:
         """A short name, such as REPORT~1.DOC, gives the long one."""
@@ -68,6 +75,13 @@ class WindowsFileSystem(FileSystem):
                 name = entry.cFileName
             place = os.path.join(place, name)
         return place
+
+    def tree_observer(self, root: str) -> "tuple[BaseObserver, str]":
+        from watchdog.observers.read_directory_changes import WindowsApiObserver
+        from watchdog.observers.winapi import FILE_NOTIFY_CHANGE_LAST_ACCESS, WATCHDOG_FILE_NOTIFY_FLAGS
+
+        changes = WATCHDOG_FILE_NOTIFY_FLAGS & ~FILE_NOTIFY_CHANGE_LAST_ACCESS  # or our reads would be events
+        return WindowsApiObserver(timeout=_BATCH_SECONDS, notify_filter=changes), _extended(root)
 
     def quarantine(self, path: PathName) -> None:
         Path(f"{_extended(path)}:Zone.Identifier").write_bytes(_INTERNET_ZONE)

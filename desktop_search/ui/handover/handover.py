@@ -12,6 +12,7 @@ from typing import BinaryIO
 
 from desktop_search.engine.copies import Unpacker
 from desktop_search.errors import DesktopSearchError, MemberError
+from desktop_search.folders.apple import main_file_of
 from desktop_search.records.document import Kind
 from desktop_search.records.places import shown_member
 from desktop_search.records.results import Hit
@@ -78,7 +79,7 @@ class Handover:
             destination.close(is_finished)
 
     def _items_of(self, hit: Hit) -> Iterator[Item]:
-        if hit.kind is Kind.FOLDER:
+        if hit.kind is Kind.FOLDER or (hit.member is None and main_file_of(hit.path)):
             yield from self._items_in(hit.path, self._names.take(hit.name))
         else:
             yield Item(self._names.take(hit.name), hit.path, hit.member, hit.size, hit.modified)
