@@ -65,6 +65,12 @@ class WindowsFileSystem(FileSystem):
     def is_junction(self, status: os.stat_result) -> bool:
         return bool(status.st_reparse_tag & _NAMES_ANOTHER_PLACE)
 
+    def real_path(self, path: PathName) -> str:
+        try:
+            return super().real_path(path)
+        except OSError:  # Not every drive can give a file's final path.
+            return os.path.abspath(os.path.expanduser(path))
+
     def spelling(self, root: str, path: str) -> str:
         """A short name, such as REPORT~1.DOC, gives the long one."""
         place, entry = root, wintypes.WIN32_FIND_DATAW()
