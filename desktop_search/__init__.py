@@ -1,7 +1,6 @@
 """Desktop Search: ranked full-text search of your own folders."""
 
-from typing import TYPE_CHECKING
-
+TYPE_CHECKING = False  # importing `typing` would take longer than a served search
 if TYPE_CHECKING:
     from desktop_search.engine.engine import Engine
 

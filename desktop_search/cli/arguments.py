@@ -24,13 +24,16 @@ _EXCLUDED_WORD = re.compile(r"-(?!-|h$|(?:l0?|0l?)$|(?:l0?|0l?)?n\d*$).+")
 """Anything after a dash but our short flags, alone or combined."""
 
 
-def build_parser(completers: Mapping[str, object] | None = None) -> argparse.ArgumentParser:
+def build_parser(
+    completers: Mapping[str, object] | None = None,
+    parser_class: type[argparse.ArgumentParser] = argparse.ArgumentParser,
+) -> argparse.ArgumentParser:
     """`completers` are shtab's, by name, which only the `completion` command needs to import."""
 
     def complete(argument: argparse.Action, name: str) -> None:
         vars(argument)["complete"] = completers and completers[name]
 
-    parser = argparse.ArgumentParser(
+    parser = parser_class(
         "desktop-search",
         description="Finds the file you half remember. With no command, it opens the window.",
         epilog="Set DESKTOP_SEARCH_HOME to keep the settings, the index and the logs in one folder.",
@@ -38,6 +41,7 @@ def build_parser(completers: Mapping[str, object] | None = None) -> argparse.Arg
     parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
     parser.add_argument("--background", action="store_true", help="start without showing the window")
     parser.add_argument("--toggle", action="store_true", help="show or hide the running window")
+    parser.add_argument("--query", dest="window_query", metavar="TEXT", help="open the window on this query")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", title="commands")
 
     def command(name: str, summary: str, epilog: str | None = None) -> argparse.ArgumentParser:
@@ -73,6 +77,9 @@ def build_parser(completers: Mapping[str, object] | None = None) -> argparse.Arg
     search.add_argument(
         "-0", "--null", action="store_true", help="the same with a NUL after each, for xargs -0"
     )
+    search.add_argument(
+        "--vimgrep", action="store_true", help="print each matching line as path:line:column:text"
+    )
     search.add_argument("--as-you-type", action="store_true", help="take the last word as a prefix")
     search.add_argument("--ranker", choices=RANKERS, metavar="NAME", help=f"one of: {', '.join(RANKERS)}")
     search.add_argument("--sort", choices=("relevance", "date", "name", "size"), default="relevance")
@@ -105,24 +112,32 @@ def build_parser(completers: Mapping[str, object] | None = None) -> argparse.Arg
     evaluate.add_argument("--json", action="store_true", help="print JSON")
 
     completion = command("completion", "print the script that completes commands in a shell")
-    completion.add_argument("shell", choices=("bash", "zsh", "tcsh"))
-    command("install-menu-entry", "add Desktop Search to this user's menu, on a Linux desktop")
+    completion.add_argument("shell", choices=("bash", "zsh", "tcsh", "fish", "powershell"))
+    command("install-menu-entry", "add Desktop Search to this user's menu and launcher, on a Linux desktop")
+    command("search-provider", "answer GNOME's overview and KRunner, which start this by themselves")
     return parser
 
 
-def parse_arguments(words: Sequence[str]) -> argparse.Namespace:
+def parse_arguments(
+    words: Sequence[str], parser: argparse.ArgumentParser | None = None
+) -> argparse.Namespace:
     if list(words[:1]) == ["search"] and "--" not in words:
         # With a space before it, -kettle is a word of the query and not an unknown option.
         words = [f" {word}" if _EXCLUDED_WORD.fullmatch(word) else word for word in words]
-    parser = build_parser()
+    parser = parser or build_parser()
     arguments, rest = parser.parse_known_args(words)
     # The words of a query may stand on both sides of an option.
     if arguments.command in ("search", "why") and not any(word.startswith("-") for word in rest):
         arguments.query += rest
     elif rest:
         parser.error(f"unrecognized arguments: {' '.join(rest)}")
-    if arguments.command == "search" and arguments.json and (arguments.paths or arguments.null):
-        parser.error("--json cannot be used with --paths or -0")
+    if arguments.command and arguments.window_query is not None:
+        parser.error("--query opens the window, and cannot be used with a command")
+    if arguments.command == "search":
+        if arguments.json and (arguments.paths or arguments.null):
+            parser.error("--json cannot be used with --paths or -0")
+        if arguments.vimgrep and (arguments.json or arguments.paths or arguments.null):
+            parser.error("--vimgrep cannot be used with --json, --paths or -0")
     return arguments
 
 

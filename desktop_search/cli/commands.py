@@ -2,6 +2,7 @@
 
 import dataclasses
 import os
+import shlex
 import signal
 import sys
 import threading
@@ -10,12 +11,13 @@ from argparse import Namespace
 from desktop_search.cli import output
 from desktop_search.cli.arguments import build_parser
 from desktop_search.cli.config import config_command
-from desktop_search.cli.search import search_command
+from desktop_search.cli.search import SearchCommand
 from desktop_search.cli.terminal import Terminal, progress_bar, warn
 from desktop_search.engine.engine import Engine
 from desktop_search.errors import DesktopSearchError
 from desktop_search.records.counting import counted
 from desktop_search.store.snapshot import innermost
+from desktop_search.systems import conventions, processes
 
 
 def run(arguments: Namespace) -> int:
@@ -24,7 +26,7 @@ def run(arguments: Namespace) -> int:
         "remove": _remove,
         "index": _index,
         "watch": _watch,
-        "search": search_command,
+        "search": _search,
         "status": _status,
         "why": _why,
         "check": _check,
@@ -32,10 +34,11 @@ def run(arguments: Namespace) -> int:
         "eval": _eval,
         "completion": _completion,
         "install-menu-entry": _install_menu_entry,
+        "search-provider": _search_provider,
     }
     try:
         with Engine.open() as engine:
-            status = commands[arguments.command](engine, arguments, Terminal())
+            status = commands[arguments.command](engine, arguments, Terminal.standard())
             # The others say it in their own output.
             if (
                 arguments.command not in ("search", "status", "watch", "completion")
@@ -43,16 +46,8 @@ def run(arguments: Namespace) -> int:
             ):
                 warn(engine.settings_notice)
         sys.stdout.flush()
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the flush at exit fails too
-        return 0
-    except KeyboardInterrupt:
-        return 130
     except DesktopSearchError as error:
         warn(str(error))
-        return 2
-    except OSError as error:
-        warn(f"{error.filename}: {error.strerror}" if error.filename else str(error.strerror or error))
         return 2
     return status
 
@@ -96,10 +91,14 @@ def _watch(engine: Engine, arguments: Namespace, terminal: Terminal) -> int:
     terminal.line(f"Watching {counted(count, 'folder')}. Press Ctrl+C to stop.")
     sys.stdout.flush()
     notice = None
-    while not stopping.wait(0.5 if os.name == "nt" else 2):  # on Windows, a signal does not end a wait
+    while not stopping.wait(processes.signal_seconds):
         if notice != (notice := engine.progress().notice) and notice:
             warn(notice)
     return 0
+
+
+def _search(engine: Engine, arguments: Namespace, terminal: Terminal) -> int:
+    return SearchCommand(engine, arguments).run(terminal)
 
 
 def _status(engine: Engine, arguments: Namespace, terminal: Terminal) -> int:
@@ -141,10 +140,22 @@ def _completion(engine: Engine, arguments: Namespace, terminal: Terminal) -> int
 
 
 def _install_menu_entry(engine: Engine, arguments: Namespace, terminal: Terminal) -> int:
-    if sys.platform in ("win32", "darwin"):
+    if not conventions.has_menu_entries:
         raise DesktopSearchError("On this system the installer adds the menu entry.")
-    from desktop_search.engine.desktop_entry import install_menu_entry
+    from desktop_search.engine.desktop_entry import gnome_registration, install_menu_entry
 
     install_menu_entry()
-    terminal.line("Desktop Search is now in your menu.")
+    terminal.line("Desktop Search is now in your menu, and KRunner shows its hits from your next login.")
+    if command := gnome_registration():
+        terminal.line("GNOME's overview reads only the system's folders. For hits there too, run:")
+        terminal.line(f"    {shlex.join(command)}")
+    return 0
+
+
+def _search_provider(engine: Engine, arguments: Namespace, terminal: Terminal) -> int:
+    if not conventions.has_menu_entries:
+        raise DesktopSearchError("GNOME's overview and KRunner are served only on Linux.")
+    from desktop_search.cli.provider import provide_searches
+
+    provide_searches(engine.home)
     return 0

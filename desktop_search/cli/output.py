@@ -26,9 +26,9 @@ def print_results(terminal: Terminal, results: Results) -> None:
             terminal.styled(f" › {hit.member}", BOLD) if hit.member else ""
         )
         notes = "  ".join(filter(None, (_place(hit), _label(hit, results))))
-        print(name + (f"  {terminal.styled(notes, FAINT)}" if notes else ""))
+        terminal.write(name + (f"  {terminal.styled(notes, FAINT)}" if notes else ""))
         if hit.snippet and hit.snippet.text:
-            print(
+            terminal.write(
                 "    "
                 + "".join(
                     terminal.styled(piece, HIGHLIGHT * is_match) for piece, is_match in hit.snippet.pieces()
@@ -36,7 +36,7 @@ def print_results(terminal: Terminal, results: Results) -> None:
             )
         if hit.explanation is not None:
             parts = " + ".join(f"{value:.3f} {part}" for part, value in hit.explanation.items())
-            print("    " + terminal.styled(f"{hit.score:.3f} = {parts}", FAINT))
+            terminal.write("    " + terminal.styled(f"{hit.score:.3f} = {parts}", FAINT))
     closing = (
         f"{counted(results.total, 'match', 'matches')}."
         if results.total
@@ -50,7 +50,7 @@ def print_results(terminal: Terminal, results: Results) -> None:
         closing += f" “{interpretation.words}” also matched as {interpretation.filter}."
     if results.corrected:
         closing += f" Also searched for: {results.corrected}"
-    print(terminal.styled(closing, FAINT))
+    terminal.write(terminal.styled(closing, FAINT))
 
 
 def _place(hit: Hit) -> str:

@@ -6,9 +6,11 @@ import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from io import TextIOWrapper
+from dataclasses import dataclass
 from pathlib import Path
+from typing import BinaryIO, Self, TextIO
 
+from desktop_search.cli.client import output_style, tolerate_any_text
 from desktop_search.records.status import Progress
 
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -20,38 +22,60 @@ def printable(text: str) -> str:
     return _UNSAFE.sub(lambda match: _escape(ord(match[0])), text)
 
 
-def warn(message: str) -> None:
-    print(f"desktop-search: {printable(message)}", file=sys.stderr)
+def warn(message: str, stream: TextIO | None = None) -> None:
+    print(f"desktop-search: {printable(message)}", file=stream or sys.stderr)
 
 
+@dataclass
 class Terminal:
-    def __init__(self) -> None:
-        if isinstance(sys.stdout, TextIOWrapper):
-            sys.stdout.reconfigure(errors="backslashreplace")
-        self._is_terminal = sys.stdout.isatty()
-        self._has_style = (
-            self._is_terminal and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
-        )
+    """Where a command's output goes. A command writes to `text` or to `data`, and never to both."""
+
+    text: TextIO
+    data: BinaryIO
+    warnings: TextIO
+    is_terminal: bool
+    has_style: bool
+
+    @classmethod
+    def standard(cls) -> Self:
+        tolerate_any_text()
+        return cls(sys.stdout, sys.stdout.buffer, sys.stderr, *output_style())
+
+    def write(self, line: str) -> None:
+        """For a line that is already safe."""
+        print(line, file=self.text)
 
     def line(self, text: str = "") -> None:
-        print(printable(text))
+        self.write(printable(text))
+
+    def warn(self, message: str) -> None:
+        warn(message, self.warnings)
 
     def styled(self, text: str, style: str = "", link: str | None = None) -> str:
-        """A piece of a line, made safe. Pass what it returns to `print`."""
+        """A piece of a line, made safe. Pass what it returns to `write`."""
         text = printable(text)
-        if self._has_style and link:
+        if self.has_style and link:
             text = f"\x1b]8;;{Path(link).as_uri()}\x1b\\{text}\x1b]8;;\x1b\\"
-        return f"\x1b[{style}m{text}\x1b[0m" if self._has_style and style else text
+        return f"\x1b[{style}m{text}\x1b[0m" if self.has_style and style else text
 
     def json(self, value: object) -> None:
-        print(json.dumps(value))
+        self.write(json.dumps(value))
 
     def path(self, path: str, end: str) -> None:
         """Another program gets the name's own bytes."""
-        if self._is_terminal:
+        if self.is_terminal:
             self.line(path)
         else:
-            sys.stdout.buffer.write(os.fsencode(path + end))
+            self.data.write(os.fsencode(path + end))
+
+    def place(self, path: str, rest: str) -> None:
+        """A line that starts with a path. `rest` is already safe."""
+        if self.is_terminal or "\n" in path:
+            path = printable(path)
+        if self.is_terminal:
+            self.write(path + rest)
+        else:
+            self.data.write(os.fsencode(path) + rest.encode() + b"\n")
 
 
 @contextmanager

@@ -1,11 +1,12 @@
-"""Tells the desktop about the app: its place in the applications menu, and starting it at login."""
+"""Tells the desktop about the app: its place in the menu and the launchers, and starting it at login."""
 
 import hashlib
 import os
 import re
+import shlex
 import subprocess
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from importlib.resources import files
 from pathlib import Path
@@ -15,6 +16,10 @@ from desktop_search.settings.home import Home
 
 APP_ID = "desktop-search"
 APP_NAME = "Desktop Search"
+PROVIDER_NAME = "app.desktop_search.DesktopSearch.SearchProvider"
+_PROVIDER_PATH = "/" + PROVIDER_NAME.replace(".", "/")
+_MENU_ENTRY = f"applications/{APP_ID}.desktop"
+_GNOME_PROVIDER = f"gnome-shell/search-providers/{APP_ID}.ini"
 _HOME_VARIABLE = "DESKTOP_SEARCH_HOME"
 _RUN_KEY = r"Software\Microsoft\Windows\CurrentVersion\Run"
 
@@ -46,8 +51,39 @@ def entry_text(command: Sequence[str], icon: str = APP_ID) -> str:
         "Keywords": "search;find;files;documents;",
         "StartupWMClass": APP_ID,
     }
-    escapes = str.maketrans({"\\": r"\\", "\n": r"\n", "\r": r"\r", "\t": r"\t"})
-    return "[Desktop Entry]\n" + "".join(f"{key}={text.translate(escapes)}\n" for key, text in values.items())
+    return _key_file("Desktop Entry", values)
+
+
+def shared_files(command: Sequence[str]) -> dict[str, bytes]:
+    """What a freedesktop.org desktop needs, by its path in a data folder such as /usr/share."""
+    service = {"Name": PROVIDER_NAME, "Exec": shlex.join([*command, "search-provider"])}
+    gnome = {
+        "DesktopId": Path(_MENU_ENTRY).name,
+        "BusName": PROVIDER_NAME,
+        "ObjectPath": _PROVIDER_PATH,
+        "Version": "2",
+    }
+    krunner = {
+        "Type": "Service",
+        "Name": APP_NAME,
+        "Comment": "Finds files by the words in them",
+        "Icon": APP_ID,
+        "X-KDE-PluginInfo-Name": APP_ID,
+        "X-KDE-PluginInfo-EnabledByDefault": "true",
+        "X-Plasma-API": "DBus",
+        "X-Plasma-DBusRunner-Service": PROVIDER_NAME,
+        "X-Plasma-DBusRunner-Path": _PROVIDER_PATH,
+        "X-Plasma-Request-Actions-Once": "true",
+        "X-Plasma-Runner-Min-Letter-Count": "2",
+    }
+    texts = {
+        _MENU_ENTRY: entry_text(command),
+        f"dbus-1/services/{PROVIDER_NAME}.service": _key_file("D-BUS Service", service),
+        _GNOME_PROVIDER: _key_file("Shell Search Provider", gnome),
+        f"krunner/dbusplugins/{APP_ID}.desktop": _key_file("Desktop Entry", krunner),
+    }
+    icon = {f"icons/hicolor/scalable/apps/{APP_ID}.svg": icon_svg()}
+    return icon | {place: os.fsencode(text) for place, text in texts.items()}
 
 
 def icon_svg() -> bytes:
@@ -56,18 +92,27 @@ def icon_svg() -> bytes:
 
 def install_menu_entry() -> None:
     """For this user, on a freedesktop.org desktop."""
-    entry, icon = _menu_files()
-    _write(icon, icon_svg())
-    _write(entry, os.fsencode(entry_text(app_command())))
+    for place, content in shared_files(app_command()).items():
+        _write(_user_data() / place, content)
 
 
 def remove_menu_entry() -> None:
-    for path in _menu_files():
-        path.unlink(missing_ok=True)
+    for place in shared_files(app_command()):
+        (_user_data() / place).unlink(missing_ok=True)
 
 
 def has_menu_entry() -> bool:
-    return _menu_files()[0].exists()
+    return (_user_data() / _MENU_ENTRY).exists()
+
+
+def gnome_registration() -> list[str] | None:
+    """The command that would make GNOME's overview ask us. None on other desktops, and once it is done."""
+    folders = (os.environ.get("XDG_DATA_DIRS") or "/usr/local/share:/usr/share").split(":")
+    is_gnome = "GNOME" in os.environ.get("XDG_CURRENT_DESKTOP", "").split(":")
+    if not is_gnome or any(Path(folder, _GNOME_PROVIDER).exists() for folder in folders):
+        return None
+    source, target = _user_data() / _GNOME_PROVIDER, f"/usr/local/share/{_GNOME_PROVIDER}"
+    return ["sudo", "install", "-Dm644", str(source), target]
 
 
 def set_start_at_login(home: Home, is_on: bool) -> None:
@@ -116,9 +161,13 @@ def _exec_argument(argument: str) -> str:
     return '"' + re.sub(r'["`$\\]', r"\\\g<0>", argument) + '"'
 
 
-def _menu_files() -> tuple[Path, Path]:
-    data = _xdg_folder("XDG_DATA_HOME", ".local/share")
-    return data / f"applications/{APP_ID}.desktop", data / f"icons/hicolor/scalable/apps/{APP_ID}.svg"
+def _key_file(group: str, values: Mapping[str, str]) -> str:
+    escapes = str.maketrans({"\\": r"\\", "\n": r"\n", "\r": r"\r", "\t": r"\t"})
+    return f"[{group}]\n" + "".join(f"{key}={text.translate(escapes)}\n" for key, text in values.items())
+
+
+def _user_data() -> Path:
+    return _xdg_folder("XDG_DATA_HOME", ".local/share")
 
 
 def _xdg_folder(variable: str, default: str) -> Path:

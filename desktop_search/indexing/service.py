@@ -11,10 +11,12 @@ from dataclasses import replace
 from desktop_search.errors import DesktopSearchError
 from desktop_search.faults import LogFile, frames_of
 from desktop_search.indexing.indexer import Indexer
+from desktop_search.indexing.news import Announcer
 from desktop_search.indexing.pool import WorkerLimits
 from desktop_search.indexing.requests import Outcome, Request, Ticket
 from desktop_search.indexing.setback import Setback
 from desktop_search.records.status import Progress
+from desktop_search.settings.file import file_version
 from desktop_search.settings.home import Home
 from desktop_search.store.directory import IndexDirectory
 
@@ -32,7 +34,9 @@ class Service:
         self, home: Home, limits: WorkerLimits, is_watching: bool, on_end: Callable[[], None]
     ) -> None:
         """`on_end` is called once nothing more will be written."""
+        self.announcer = Announcer()
         self._home = home
+        self._published = (IndexDirectory(home.index).pointer, home.settings)
         self._limits = limits
         self._is_watching = is_watching
         self._on_end = on_end
@@ -67,6 +71,7 @@ class Service:
         self._stopping.set()
         self._wakeup.set()
         self._thread.join(_STOPPING_SECONDS)
+        self.announcer.close()
 
     def _is_stuck(self) -> bool:
         return (began := self._step_began) is not None and time.monotonic() > began + _STUCK_SECONDS
@@ -108,8 +113,9 @@ class Service:
                 self._progress = replace(
                     indexer.progress, notice=indexer.progress.notice or self._setback.message
                 )
+                news_due = self.announcer.note(list(map(file_version, self._published)), self._progress)
                 if not self._stopping.is_set():
-                    self._wakeup.wait(wait)
+                    self._wakeup.wait(min(wait, news_due or wait))
 
     def _take_tickets(self) -> list[Ticket]:
         new = [self._new_tickets.get() for _ in range(self._new_tickets.qsize())]
@@ -123,6 +129,7 @@ class Service:
         logging.getLogger(__name__).error("The indexer failed. %s", frames_of(error))
         self._setback.record(error)
         self._progress = Progress(notice=self._setback.message, has_failed=True)
+        self.announcer.announce()
         self._take_tickets()
         for ticket in self._open_tickets:
             ticket.outcome.error = self._setback.message

@@ -4,14 +4,17 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
+from functools import partial
 
 import filelock
 
 from desktop_search.disk import Disk
 from desktop_search.errors import IndexingError
-from desktop_search.indexing.channel import SILENT, Server, ask_writer
+from desktop_search.indexing.channel import REQUEST, SILENT, answer_request, ask_writer
+from desktop_search.indexing.news import FOLLOW, WAKE
 from desktop_search.indexing.pool import WorkerLimits
 from desktop_search.indexing.requests import Outcome, Request
+from desktop_search.indexing.server import Responder, Server
 from desktop_search.indexing.service import Service
 from desktop_search.indexing.setback import Setback
 from desktop_search.records.status import Progress
@@ -26,6 +29,8 @@ class WriterLink:
     """A way to the writer, which this process may become. Any thread may call it."""
 
     def __init__(self, home: Home, limits: WorkerLimits | None = None) -> None:
+        self.responders: dict[str, Responder] = {}
+        """For further topics of the socket, if this process becomes the writer."""
         self._home = home
         self._limits = limits or WorkerLimits()
         self._watching_service: Service | None = None
@@ -112,5 +117,10 @@ class WriterLink:
         # A thread that is stuck may yet write, so it keeps the lock until it has ended.
         service = Service(self._home, self._limits, is_watching, on_end=lock.release)
         stack.callback(service.stop)
-        stack.callback(Server(self._home, service.ask, lambda: service.progress).close)
+        own: dict[str, Responder] = {
+            REQUEST: partial(answer_request, service),
+            FOLLOW: lambda follower, _: service.announcer.inform(follower),
+            WAKE: lambda *_: service.announcer.announce(),
+        }
+        stack.callback(Server(self._home, self.responders | own).close)
         return service

@@ -14,6 +14,7 @@ from desktop_search.query.synonyms import TEMPLATE
 from desktop_search.ui.hotkey.hotkey import Hotkey
 from desktop_search.ui.resting import Resting
 from desktop_search.ui.services import Services
+from desktop_search.ui.system.instance import Message, Wish
 from desktop_search.ui.tray import Tray
 from desktop_search.ui.window import Window
 
@@ -57,11 +58,13 @@ class Application(QObject):
         self.window.summon()
         self.hotkey.insist_on_focus(self.window)
 
-    def toggle(self) -> None:
-        if self.window.isVisible() and not self.window.isMinimized():
+    def obey(self, message: Message) -> None:
+        if message.wish is Wish.TOGGLE and self.window.isVisible() and not self.window.isMinimized():
             self.window.hide()
-        else:
+        elif message.wish is not Wish.STAY:
             self.summon()
+        if message.wish is Wish.SEARCH:
+            self.window.search.box.write(message.query)
 
     def stop(self) -> None:
         """Returns at once. `services.finish` waits for the rest."""

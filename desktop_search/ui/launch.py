@@ -4,22 +4,17 @@ import sys
 
 from desktop_search.errors import DesktopSearchError
 from desktop_search.settings.home import Home
+from desktop_search.ui.system.instance import Instance, Message, Wish
 from desktop_search.ui.system.libraries import explain_import_error, why_no_window
 
 
-def launch(background: bool, toggle: bool) -> int:
+def launch(background: bool, toggle: bool, query: str | None) -> int:
+    message = Message(Wish.TOGGLE if toggle else Wish.STAY if background else Wish.SHOW)
+    if query is not None:
+        message = Message(Wish.SEARCH, query)
+    home = Home.locate()
     try:
-        return _launch(Home.locate(), background, toggle)
-    except KeyboardInterrupt:  # before the event loop has taken the signal over
-        return 130
-
-
-def _launch(home: Home, background: bool, toggle: bool) -> int:
-    try:
-        from desktop_search.ui.system.instance import Instance, Message
-
         instance = Instance(home)
-        message = Message.TOGGLE if toggle else Message.STAY if background else Message.SHOW
         if not instance.claim_or_tell(message):
             return 0
         if obstacle := why_no_window():
@@ -27,9 +22,9 @@ def _launch(home: Home, background: bool, toggle: bool) -> int:
         from desktop_search.ui.process import run
     except ImportError as error:
         return _fail(explain_import_error(error))
-    except (DesktopSearchError, OSError) as error:
+    except DesktopSearchError as error:
         return _fail(str(error))
-    return run(home, instance, is_shown=not background)
+    return run(home, instance, Message(Wish.STAY) if background else message)
 
 
 def _fail(message: str) -> int:

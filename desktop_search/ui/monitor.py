@@ -2,21 +2,22 @@
 
 import sys
 import threading
-import time
 from dataclasses import dataclass, field, replace
 
 from PySide6.QtCore import QObject, Qt, Signal
 
 from desktop_search.engine.engine import Engine
 from desktop_search.errors import DesktopSearchError
+from desktop_search.indexing.news import Follower
 from desktop_search.records.status import Progress
 from desktop_search.settings.values import Settings
+from desktop_search.ui.system.instance import waiting_messages
 from desktop_search.ui.wording import explain_error
 
-_ALERT_INTERVAL = 0.2
-_RESTING_INTERVAL = 1.0
-_HIDDEN_INTERVAL = 3.0
-_ALERT_SECONDS = 10
+_BUSY_SECONDS = 0.2
+_HIDDEN_SECONDS = 3.0
+"""The least time between looks, while many files are being indexed and while nobody sees the window."""
+_MANY_FILES = 20
 
 
 @dataclass(frozen=True)
@@ -28,11 +29,16 @@ class _State:
 
 
 class Monitor(QObject):
-    """Polls on a thread of its own, and wakes the GUI thread only when something differs."""
+    """What the window knows of the index.
+
+    It looks again, on a thread of its own, when the writer has news, and wakes the GUI thread only when
+    something differs.
+    """
 
     settings_changed = Signal()
     index_changed = Signal()
     progress_changed = Signal()
+    launched_again = Signal()
     _observed = Signal(object)
 
     def __init__(self, engine: Engine, parent: QObject) -> None:
@@ -44,10 +50,11 @@ class Monitor(QObject):
             self._state = _State(trouble=explain_error(error))
         self._is_visible = False
         self._is_closed = False
-        self._alert_until = 0.0
-        self._wake = threading.Event()
+        self._has_news = threading.Event()
+        self._is_urgent = threading.Event()
+        self._follower = Follower(engine.home, self._hear)
         self._observed.connect(self._announce, Qt.ConnectionType.QueuedConnection)
-        self._thread = threading.Thread(target=self._poll, name="monitor", daemon=True)
+        self._thread = threading.Thread(target=self._keep_looking, name="monitor", daemon=True)
 
     @property
     def settings(self) -> Settings:
@@ -64,30 +71,40 @@ class Monitor(QObject):
 
     def start(self) -> None:
         self._thread.start()
+        self._follower.start()
 
     def set_visible(self, is_visible: bool) -> None:
         self._is_visible = is_visible
         self.look_now()
 
     def look_now(self) -> None:
-        self.stay_alert()
-        self._wake.set()
+        self._is_urgent.set()
+        self._has_news.set()
 
     def stay_alert(self) -> None:
-        self._alert_until = time.monotonic() + _ALERT_SECONDS
+        """Does nothing, now that the writer tells of each change."""
 
     def close(self) -> None:
         self._is_closed = True
-        self._wake.set()
+        self._follower.close()
+        self.look_now()
 
     def join(self) -> None:
         if self._thread.is_alive():
             self._thread.join()
 
-    def _poll(self) -> None:
+    def _hear(self) -> None:
+        self._has_news.set()
+        if waiting_messages(self._engine.home) and not self._is_closed:
+            self.launched_again.emit()
+
+    def _keep_looking(self) -> None:
         state, is_watching = self._state, False
-        while not self._is_closed:
-            self._wake.clear()
+        while True:
+            self._has_news.clear()
+            self._is_urgent.clear()
+            if self._is_closed:
+                return
             new = state
             try:
                 new = replace(new, settings=self._engine.settings, trouble=None)
@@ -102,15 +119,11 @@ class Monitor(QObject):
                     sys.excepthook(type(error), error, error.__traceback__)
             if new != state and not self._is_closed:
                 self._observed.emit(state := new)
-                self.stay_alert()
-            self._wake.wait(self._interval())
-
-    def _interval(self) -> float:
-        if self._is_closed:
-            return 0
-        if not self._is_visible:
-            return _HIDDEN_INTERVAL
-        return _ALERT_INTERVAL if time.monotonic() < self._alert_until else _RESTING_INTERVAL
+            if not self._is_visible:
+                self._is_urgent.wait(_HIDDEN_SECONDS)
+            elif state.progress.total - state.progress.done > _MANY_FILES:
+                self._is_urgent.wait(_BUSY_SECONDS)
+            self._has_news.wait()
 
     def _announce(self, new: _State) -> None:
         if self._is_closed:

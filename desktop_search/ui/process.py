@@ -26,18 +26,21 @@ _COLLECTION_MS = 5_000
 _SWITCH_SECONDS = 0.0002
 
 
-def run(home: Home, instance: Instance, is_shown: bool) -> int:
+def run(home: Home, instance: Instance, message: Message) -> int:
     qt = start_qt()
     _log_faults(home)
     application = Application(Engine(home), qt)
     application.quit_requested.connect(lambda: qt.exit(0))
-    instance.listen(qt, {Message.SHOW: application.summon, Message.TOGGLE: application.toggle})
+
+    def obey_later_launches() -> None:
+        for later in instance.take_messages():
+            application.obey(later)
+
+    application.services.monitor.launched_again.connect(obey_later_launches)
     with _quitting_on_signals(qt):
-        if is_shown:
-            application.summon()
+        application.obey(message)
         QTimer.singleShot(50, application, application.start)
         code = qt.exec()
-    instance.stop_listening()
     application.stop()
     closing = threading.Thread(target=application.services.finish, daemon=True)
     closing.start()

@@ -11,8 +11,9 @@ from pathlib import Path
 
 import pytest
 
+from desktop_search.indexing.connection import address_of
 from desktop_search.ui.system import libraries
-from tests.support import COMMAND, eventually, write_files
+from tests.support import COMMAND, eventually, watching_process, write_files
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="X11 and Debian's packages")
 
@@ -54,7 +55,8 @@ def screen():
 def test_hotkey_a_few_letters_enter(screen, engine, folder, opener):
     engine.add_folder(write_files(folder, {"heron.txt": "grey heron", "egret.txt": "white"}))
     if shutil.which("openbox"):
-        screen.spawn(["openbox"], env=os.environ | screen.environment, stderr=subprocess.DEVNULL)
+        themes = {"XDG_DATA_DIRS": "/usr/share"}  # it does not start without one
+        screen.spawn(["openbox"], env=os.environ | screen.environment | themes, stderr=subprocess.DEVNULL)
     app = screen.launch("--background")
     eventually(lambda: any(engine.home.runtime.glob("writer-*")))
     assert screen.launch("--background").wait() == 0
@@ -80,13 +82,33 @@ def test_one_instance_for_each_home_however_long_its_path(screen, home, monkeypa
     rivals = [screen.launch(), screen.launch()]
     (app,) = eventually(lambda: len(alive := [each for each in rivals if each.poll() is None]) == 1 and alive)
     assert len(eventually(screen.windows)) == 1
-    socket = Path((home / "runtime/window.address").read_text())
+    name = eventually(lambda: list(home.glob("runtime/writer-*")))[0].name.split("-")[1]
+    socket = Path(address_of(str(home / "runtime"), name))
+    eventually(socket.exists)
     assert not stat.S_IMODE(socket.stat().st_mode) & 0o077
     for arguments, count in ((["--toggle"], 0), (["--toggle"], 1), (["--toggle"], 0), ([], 1), ([], 1)):
         assert screen.launch(*arguments).wait() == 0
         eventually(lambda count=count: len(screen.windows()) == count)
     app.send_signal(signal.SIGINT)
     assert (app.wait(), app.stderr.read()) == (0, "") and not socket.parent.exists()
+
+
+def test_a_query_reaches_the_window_while_another_process_writes(screen, engine, home, folder, opener):
+    engine.add_folder(write_files(folder, {"heron.txt": "grey heron", "egret.txt": "white égret"}))
+
+    def enter_opens(name):
+        screen.xdotool("windowfocus", "--sync", eventually(screen.windows)[0], "key", "Return")
+        eventually(lambda: opener.opened[-1:] == [str(folder / name)])
+
+    with watching_process() as writer:
+        screen.launch("--query", "grey")
+        enter_opens("heron.txt")
+        assert [path.name for path in home.rglob("*") if path.is_socket()] == ["writer.socket"]
+        assert screen.launch("--query", "white égret").wait() == 0
+        enter_opens("egret.txt")
+        writer.kill()
+        assert screen.launch("--toggle").wait() == 0
+        eventually(lambda: not screen.windows())
 
 
 def test_a_crash_leaves_nothing_in_the_way(screen):
