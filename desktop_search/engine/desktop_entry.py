@@ -17,6 +17,7 @@ from desktop_search.settings.home import Home
 APP_ID = "desktop-search"
 APP_NAME = "Desktop Search"
 PROVIDER_NAME = "app.desktop_search.DesktopSearch.SearchProvider"
+HOTKEY_ID = "app.desktop_search.DesktopSearch.Hotkey"
 _PROVIDER_PATH = "/" + PROVIDER_NAME.replace(".", "/")
 _MENU_ENTRY = f"applications/{APP_ID}.desktop"
 _GNOME_PROVIDER = f"gnome-shell/search-providers/{APP_ID}.ini"
@@ -40,12 +41,8 @@ def app_command() -> list[str]:
 
 def entry_text(command: Sequence[str], icon: str = APP_ID) -> str:
     """A freedesktop.org desktop entry."""
-    values = {
-        "Type": "Application",
-        "Name": APP_NAME,
+    values = _launcher(command, icon) | {
         "Comment": "Find the file you half remember",
-        "Exec": " ".join(map(_exec_argument, command)),
-        "Icon": icon,
         "Terminal": "false",
         "Categories": "Utility;FileTools;",
         "Keywords": "search;find;files;documents;",
@@ -105,11 +102,26 @@ def has_menu_entry() -> bool:
     return (_user_data() / _MENU_ENTRY).exists()
 
 
+def install_hotkey_entry() -> bool:
+    """Wayland's desktops keep a hotkey under the dotted name of an entry. True if it had to be written.
+
+    This one is in no menu, so the key is the same with and without the menu entry.
+    """
+    values = _launcher(app_command(), APP_ID) | {"NoDisplay": "true"}
+    path, content = _user_data() / f"applications/{HOTKEY_ID}.desktop", _key_file("Desktop Entry", values)
+    if is_new := not path.exists() or path.read_bytes() != os.fsencode(content):
+        _write(path, os.fsencode(content))
+    return is_new
+
+
+def is_desktop(name: str) -> bool:
+    return name in os.environ.get("XDG_CURRENT_DESKTOP", "").split(":")
+
+
 def gnome_registration() -> list[str] | None:
     """The command that would make GNOME's overview ask us. None on other desktops, and once it is done."""
     folders = (os.environ.get("XDG_DATA_DIRS") or "/usr/local/share:/usr/share").split(":")
-    is_gnome = "GNOME" in os.environ.get("XDG_CURRENT_DESKTOP", "").split(":")
-    if not is_gnome or any(Path(folder, _GNOME_PROVIDER).exists() for folder in folders):
+    if not is_desktop("GNOME") or any(Path(folder, _GNOME_PROVIDER).exists() for folder in folders):
         return None
     source, target = _user_data() / _GNOME_PROVIDER, f"/usr/local/share/{_GNOME_PROVIDER}"
     return ["sudo", "install", "-Dm644", str(source), target]
@@ -151,6 +163,11 @@ def _set_run_value(name: str, line: str | None) -> None:
                 winreg.SetValueEx(key, name, 0, winreg.REG_SZ, line)
             else:
                 winreg.DeleteValue(key, name)
+
+
+def _launcher(command: Sequence[str], icon: str) -> dict[str, str]:
+    line = " ".join(map(_exec_argument, command))
+    return {"Type": "Application", "Name": APP_NAME, "Exec": line, "Icon": icon}
 
 
 def _exec_argument(argument: str) -> str:

@@ -29,7 +29,7 @@ class Application(QObject):
         self.window = Window(services, self.hotkey)
         self.tray = Tray(services, self.window, self.summon)
         self._resting = Resting(services, self.window)
-        self.hotkey.pressed.connect(self._on_hotkey)
+        self.hotkey.pressed.connect(self._toggle)
         services.keymap.handle(
             self.window,
             pause=lambda: services.change(lambda: engine.configure("paused", not engine.settings.paused)),
@@ -56,13 +56,12 @@ class Application(QObject):
 
     def summon(self) -> None:
         self.window.summon()
-        self.hotkey.insist_on_focus(self.window)
 
     def obey(self, message: Message) -> None:
-        if message.wish is Wish.TOGGLE and self.window.isVisible() and not self.window.isMinimized():
-            self.window.hide()
+        if message.wish is Wish.TOGGLE:
+            self._toggle(message.activation_token)
         elif message.wish is not Wish.STAY:
-            self.summon()
+            self.window.summon(message.activation_token)
         if message.wish is Wish.SEARCH:
             self.window.search.box.write(message.query)
 
@@ -73,11 +72,11 @@ class Application(QObject):
         self.hotkey.release()
         self.services.stop()
 
-    def _on_hotkey(self) -> None:
+    def _toggle(self, activation_token: str) -> None:
         if self.window.isVisible() and self.window.isActiveWindow():
             self.window.hide()
         else:
-            self.summon()
+            self.window.summon(activation_token)
 
     def _on_state(self, state: Qt.ApplicationState) -> None:
         """All that Qt says of a click on the Dock's icon is that the app became active."""

@@ -1,10 +1,11 @@
 """Starts the app, or passes the request to the one that is running. It imports as little as each needs."""
 
+import os
 import sys
 
 from desktop_search.errors import DesktopSearchError
 from desktop_search.settings.home import Home
-from desktop_search.ui.system.instance import Instance, Message, Wish
+from desktop_search.ui.system.instance import TOKEN_VARIABLE, Instance, Message, Wish
 from desktop_search.ui.system.libraries import explain_import_error, why_no_window
 
 
@@ -15,7 +16,7 @@ def launch(background: bool, toggle: bool, query: str | None) -> int:
     home = Home.locate()
     try:
         instance = Instance(home)
-        if not instance.claim_or_tell(message):
+        if not instance.claim_or_tell(message._replace(activation_token=os.environ.get(TOKEN_VARIABLE, ""))):
             return 0
         if obstacle := why_no_window():
             return _fail(obstacle)

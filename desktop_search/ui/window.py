@@ -1,18 +1,18 @@
 """The window: which page shows, what Esc does, and what becomes of things dropped on it."""
 
 import os
-import sys
-import warnings
 from functools import cached_property, partial
 from typing import TypeVar
 
 from PySide6.QtCore import QByteArray, QSize, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QHideEvent, QKeyEvent, QResizeEvent, QShowEvent
-from PySide6.QtWidgets import QApplication, QMenuBar, QStackedLayout, QWidget
+from PySide6.QtWidgets import QMenuBar, QStackedLayout, QWidget
 
+from desktop_search.engine.compilation import are_loops_compiled
 from desktop_search.engine.desktop_entry import APP_NAME
 from desktop_search.settings.actions import ACTIONS, Action, Group
 from desktop_search.settings.values import Settings
+from desktop_search.systems import conventions
 from desktop_search.ui.choosers import choose_folder
 from desktop_search.ui.finding.commands import SearchCommands
 from desktop_search.ui.finding.list_commands import handle_list_actions
@@ -32,7 +32,9 @@ from desktop_search.ui.pages.why import WhyPage
 from desktop_search.ui.picker import Choice, Picker
 from desktop_search.ui.preview.commands import handle_preview_actions
 from desktop_search.ui.services import Services
+from desktop_search.ui.slow_notice import slow_notice
 from desktop_search.ui.system.addresses import path_of_address
+from desktop_search.ui.system.foreground import bring_forward
 from desktop_search.ui.wording import legible
 
 AnyPage = TypeVar("AnyPage", bound=QWidget)
@@ -53,6 +55,8 @@ class Window(QWidget):
         self._warning_bar = frame(row(self.warning, margins=(18, 8, 18, 8)), "warning")
         layout = column(self._pages, self._warning_bar, rule(), self.footer, spacing=0)
         layout.setStretch(0, 1)
+        if not are_loops_compiled():
+            layout.insertWidget(1, slow_notice())
         self.setLayout(layout)
         self.search = self._added(SearchPage(services))
         self.picker = Picker(services.keymap, self)
@@ -67,7 +71,7 @@ class Window(QWidget):
         self.setMinimumSize(420, 360)
         self.resize(_USUAL_SIZE.boundedTo(self.screen().availableSize() * _SHARE_OF_SCREEN))
         self.restoreGeometry(QByteArray.fromHex(services.memory.layout.get("geometry", "").encode()))
-        if sys.platform == "darwin":  # where the menus belong at the top of the screen
+        if conventions.has_global_menu:
             menu_bar = QMenuBar(self)
             for group in (Group.FILE, Group.SEARCH, Group.VIEW, Group.APP):
                 menu_bar.addMenu(services.keymap.menu(group, self))
@@ -105,10 +109,10 @@ class Window(QWidget):
     def help(self) -> HelpPage:
         return self._added(HelpPage(self._services))
 
-    def summon(self) -> None:
+    def summon(self, activation_token: str = "") -> None:
         """Comes to the front with the last query selected, so that typing replaces it."""
         self._select_query()
-        self._come_forward()
+        bring_forward(self, activation_token)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Typing that nothing else wants goes to the search box."""
@@ -196,17 +200,7 @@ class Window(QWidget):
             self.footer.set_searching(page is self.search)
         page.setFocus()
         if comes_forward:
-            self._come_forward()
-
-    def _come_forward(self) -> None:
-        self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
-        self.show()
-        self.raise_()
-        self.activateWindow()
-        # Just after a hide, Qt has not yet heard that the focus left, so it would not hear it return.
-        if QApplication.focusWindow() is self.windowHandle() and not self.isActiveWindow():
-            with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
-                QApplication.setActiveWindow(self)
+            bring_forward(self)
 
     def _select_query(self) -> None:
         self._open(self._home())

@@ -21,10 +21,16 @@ class Chord(NamedTuple):
         return int(self.key[1:]) if self.key[0] == "F" and self.key[1:].isdigit() else None
 
 
+class Press(Protocol):
+    """What is called for each press of the hotkey, with Wayland's leave to take the focus if there is one."""
+
+    def __call__(self, activation_token: str = "") -> None: ...
+
+
 class Listener(NamedTuple):
     """Any thread may call these."""
 
-    pressed: Callable[[], None]
+    pressed: Press
     failed: Callable[[str], None]
 
 

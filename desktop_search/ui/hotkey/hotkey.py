@@ -3,18 +3,18 @@
 import os
 import sys
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QGuiApplication, QKeySequence
-from PySide6.QtWidgets import QWidget
 
 from desktop_search.ui.hotkey.grab import UNSUPPORTED, Chord, Grab, HotkeyError, Listener
 
 _FALLBACK = "You can also bind “desktop-search --toggle” to a key in your desktop’s keyboard settings."
-_FOCUS_MS = 60
 
 
 class Hotkey(QObject):
-    pressed = Signal()
+    """The global hotkey. `pressed` carries the activation token, which is empty but on Wayland."""
+
+    pressed = Signal(str)
     trouble_changed = Signal()
     _failed = Signal(str)
 
@@ -33,7 +33,7 @@ class Hotkey(QObject):
         self._key = key
         self._report("")
         try:
-            self._grab = _grab(chord_of(key), Listener(self.pressed.emit, self._failed.emit)) if key else None
+            self._grab = _grab(chord_of(key), Listener(self._press, self._failed.emit)) if key else None
         except HotkeyError as error:
             self._report(str(error))
 
@@ -42,17 +42,8 @@ class Hotkey(QObject):
             self._grab.release()
         self._grab, self._key = None, ""
 
-    def insist_on_focus(self, window: QWidget) -> None:
-        """X11 window managers refuse the focus to a program that Qt saw no input for."""
-
-        def insist() -> None:
-            if window.isVisible() and not window.isActiveWindow():
-                from desktop_search.ui.hotkey.x11 import activate
-
-                activate(window.winId())
-
-        if QGuiApplication.platformName() == "xcb":
-            QTimer.singleShot(_FOCUS_MS, window, insist)
+    def _press(self, activation_token: str = "") -> None:
+        self.pressed.emit(activation_token)
 
     def _report(self, trouble: str) -> None:
         self.trouble = f"{trouble} {_FALLBACK}" if trouble else ""

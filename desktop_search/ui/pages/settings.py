@@ -1,7 +1,6 @@
 """The settings. Each applies as soon as it is changed, and goes back if the engine refuses it."""
 
 import os
-import sys
 from collections.abc import Mapping
 
 from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt
@@ -9,6 +8,7 @@ from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QWidget
 
 from desktop_search.engine import desktop_entry
 from desktop_search.settings.values import RANKERS, Settings
+from desktop_search.systems import conventions
 from desktop_search.ui.choosers import choose_folder
 from desktop_search.ui.hotkey.hotkey import Hotkey
 from desktop_search.ui.keymap import key_text
@@ -56,7 +56,7 @@ class SettingsPage(Page):
             ),
             entry("Keys", "Give any action another key.", self._action("Change…", "keys")),
         ]
-        if sys.platform == "linux":
+        if conventions.has_menu_entries:
             lines.append(entry("Show in the applications menu", "", self._menu_switch()))
         self.add_section("General", card(*lines), self.hotkey_trouble)
 

@@ -21,6 +21,7 @@ from desktop_search.errors import DesktopSearchError
 from desktop_search.indexing.news import wake_followers
 from desktop_search.settings.home import Home
 
+TOKEN_VARIABLE = "XDG_ACTIVATION_TOKEN"
 _PATIENCE_SECONDS = 10
 
 
@@ -36,6 +37,8 @@ class Message(NamedTuple):
 
     wish: Wish
     query: str = ""
+    activation_token: str = ""
+    """Wayland's leave to take the focus, which the desktop gave to that launch."""
 
 
 class Instance:
@@ -51,12 +54,12 @@ class Instance:
         if self._claim():
             return True
         _let_another_process_take_the_focus()
-        # Without a query the file is empty, so a full disk has room for it.
+        # Without a query or a token the file is empty, so a full disk has room for it.
         draft = self._home.runtime / f"draft-{secrets.token_hex(8)}"
         file = draft.with_name(f"message-{secrets.token_hex(8)}.{message.wish}")
         try:
             with Disk().create(draft) as content:
-                content.write(os.fsencode(message.query))
+                content.write(os.fsencode(f"{message.query}\0{message.activation_token}".rstrip("\0")))
             draft.rename(file)
             wake_followers(self._home)
             deadline = time.monotonic() + _PATIENCE_SECONDS
@@ -76,10 +79,11 @@ class Instance:
     def take_messages(self) -> Iterator[Message]:
         for file in waiting_messages(self._home):
             with suppress(OSError, ValueError):
-                age, query = time.time() - file.stat().st_mtime, os.fsdecode(file.read_bytes())
+                age, content = time.time() - file.stat().st_mtime, os.fsdecode(file.read_bytes())
                 Disk().remove(file)
                 if age < _PATIENCE_SECONDS:  # an older one is from a launch that was killed
-                    yield Message(Wish(file.suffix[1:]), query)
+                    query, _, token = content.partition("\0")
+                    yield Message(Wish(file.suffix[1:]), query, token)
 
     def _claim(self) -> bool:
         try:

@@ -7,8 +7,7 @@ import sys
 from collections.abc import Iterable
 
 _FOR_QT = (
-    "libEGL.so.1 libGL.so.1 libglib-2.0.so.0 libdbus-1.so.3 libfontconfig.so.1 libxkbcommon.so.0 "
-    "libX11.so.6 libgssapi_krb5.so.2"
+    "libEGL.so.1 libGL.so.1 libglib-2.0.so.0 libdbus-1.so.3 libfontconfig.so.1 libxkbcommon.so.0 libX11.so.6"
 )
 _FOR_PLATFORM = {
     "xcb": "libX11-xcb.so.1 libxcb-cursor.so.0 libxcb-icccm.so.4 libxcb-image.so.0 libxcb-keysyms.so.1 "
