@@ -53,6 +53,8 @@ class Node(NamedTuple):
     id: int
     data: int
     subnodes: int
+    parent: int = 0
+    """The id of the folder that holds a message or a folder."""
 
 
 class LostNodes(NamedTuple):
@@ -167,7 +169,8 @@ class NodeDatabase:
         layout = self.layout
         data = self._read(offset, layout.page_size)
         count, size, level = struct.unpack_from(layout.page_summary, data)
-        entry = struct.Struct(f"<2{layout.word}HH" if lists_blocks and not level else f"<3{layout.word}")
+        leaf = f"<2{layout.word}HH" if lists_blocks else f"<3{layout.word}I"
+        entry = struct.Struct(f"<3{layout.word}" if level else leaf)
         if size < entry.size or not 0 < count * size <= len(data):
             raise ReadError(Code.MALFORMED)
         return _Page(level, [entry.unpack_from(data, start) for start in range(0, count * size, size)])
