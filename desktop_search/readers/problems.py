@@ -1,6 +1,7 @@
 """Turns whatever stopped a reader into a reason."""
 
 import errno
+from typing import NoReturn
 
 from desktop_search.records.reasons import Code, Reason
 
@@ -11,6 +12,11 @@ class ReadError(Exception):
     def __init__(self, code: Code, *arguments: int | str) -> None:
         super().__init__(code, *arguments)
         self.reason = Reason(code, arguments)
+
+
+def fail(error: Exception) -> NoReturn:
+    """Opens a member that is known to be damaged, so that the problem is its own."""
+    raise error
 
 
 def reason_for(error: Exception) -> Reason:

@@ -43,13 +43,16 @@ def name_map(numbers):
 
 
 def pst_of(folders, named=(0x8208,), version=UNICODE, cipher=0):
-    """`folders` maps a name to its messages, which are numbered in order."""
+    """`folders` maps a path to its messages, which are numbered in order."""
     file, numbers = _File(version, cipher), count(0x10000)
     file.add_node(_STORE, 0, _Node(file).properties({0x3001: "Archive"}))
     file.add_node(_NAME_MAP, 0, _Node(file).properties({1: 251} | name_map(named)))
     file.add_node(_ROOT, _ROOT, _Node(file).properties({0x3001: ""}))
-    for index, (name, items) in enumerate(folders.items(), 0x400):
-        file.add_node(folder := index << 5 | _FOLDER, _ROOT, _Node(file).properties({0x3001: name}))
+    ids = {"": _ROOT}
+    for index, (path, items) in enumerate(folders.items(), 0x400):
+        parent, _, name = path.rpartition("/")
+        folder = ids[path] = index << 5 | _FOLDER
+        file.add_node(folder, ids[parent], _Node(file).properties({0x3001: name}))
         for item, number in zip(items, numbers, strict=False):
             file.add_node(number << 5 | _MESSAGE, folder, _message(file, item))
     return file.finish()

@@ -151,3 +151,25 @@ def test_a_data_file_that_outlook_wrote():
     _, *messages = documents("a.pst", (PUBLIC / "m17.pst").read_bytes())
     assert [each.title for each in messages] == ["original email", *["FW: original email"] * 3]
     assert all("@" in each.recipients and "is the original" in each.text for each in messages)
+
+
+@pytest.mark.parametrize("above", [["Top of Outlook data file"], ["Root", "Root/IPM_SUBTREE"]])
+def test_a_message_is_tagged_with_its_folder_and_is_read_again_when_that_changes(above):
+    def message_in(name):
+        inbox = f"{above[-1]}/Inbox"
+        return documents(
+            "a.pst", pst_of(dict.fromkeys([*above, inbox], ()) | {f"{inbox}/{name}": numbered(1)})
+        )[1]
+
+    before, after = message_in("Bills"), message_in("Счета")
+    assert (before.tags, after.tags) == (["Inbox/Bills"], ["Inbox/Счета"])
+    assert before.piece.digest != after.piece.digest
+
+
+@pytest.mark.parametrize(
+    ("item_class", "days"), [("IPM.Appointment", 30), ("IPM.Schedule.Meeting.Request", 0)]
+)
+def test_an_appointment_is_dated_by_its_start(item_class, days):
+    sent = LETTER.properties[0x39]
+    item = Item({0x1A: item_class, 0x39: sent, 0x8000: sent + 30 * 86400 * 10_000_000})
+    assert documents("a.pst", pst_of({"Calendar": [item]}, named=[0x820D]))[1].date == MARCH_5 + days * 86400

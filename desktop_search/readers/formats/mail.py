@@ -14,12 +14,13 @@ from email.utils import parsedate_to_datetime
 
 from desktop_search.readers.charsets import decode_labelled
 from desktop_search.readers.decoding import decode
-from desktop_search.readers.kinds import extension_of, kind_of
+from desktop_search.readers.kinds import kind_of
 from desktop_search.readers.letters import SHOWN_HEADERS, compose, file_name, merge_alternatives
 from desktop_search.readers.mail_signatures import TNEF_SIGNATURE
-from desktop_search.readers.properties import timestamp_of
+from desktop_search.readers.properties import split_keywords, timestamp_of
 from desktop_search.readers.source import Member, Source
 from desktop_search.records.document import Document, Kind
+from desktop_search.records.extensions import extension_of
 from desktop_search.records.reasons import Code, Reason
 
 _ENRICHED_COMMAND = re.compile(r"<param>[^<]*</param>|</?[\w-]+>")
@@ -41,6 +42,7 @@ def read(source: Source) -> Iterator[Document | Member]:
     attachments: list[Member] = []
     headers = {name: header_text(message.get(name, "")) for name in SHOWN_HEADERS}
     document = compose(headers, _date(message), _bodies(message, attachments))
+    document.tags = split_keywords(header_text(message.get("Keywords", "")))
     if kind_of(source.name) is Kind.WEB:
         document.kind = Kind.WEB
     if message.get_content_subtype() == "encrypted" or message.get_param("smime-type") == "enveloped-data":

@@ -3,17 +3,17 @@
 import io
 from collections.abc import Iterator, Mapping
 from functools import partial
-from typing import NoReturn
 
 from desktop_search.readers.letters import file_name
 from desktop_search.readers.limits import MAX_NESTING
 from desktop_search.readers.office.embedded import embedded_member
+from desktop_search.readers.outlook.folders import FolderPaths
 from desktop_search.readers.outlook.heap import NODE_TYPE_MASK, Heap
 from desktop_search.readers.outlook.item import ATTACHED, OutlookItem
 from desktop_search.readers.outlook.mime import as_mime
 from desktop_search.readers.outlook.node_database import LostNodes, Node, NodeDatabase
 from desktop_search.readers.outlook.properties import OBJECT, Properties, keys_by_name
-from desktop_search.readers.problems import ReadError
+from desktop_search.readers.problems import ReadError, fail
 from desktop_search.readers.source import Member, Source
 from desktop_search.records.document import Document, Kind, Piece
 from desktop_search.records.reasons import Code
@@ -28,7 +28,7 @@ def read(source: Source) -> Iterator[Document | Member]:
     database = NodeDatabase(source)
     if not source.resumption.start:
         yield Document(kind=Kind.EMAIL)
-    named = _named_keys(database)
+    named, folders = _named_keys(database), FolderPaths(database)
     for node in database.nodes(source.resumption.start):
         source.on_progress()
         if isinstance(node, LostNodes):
@@ -36,16 +36,16 @@ def read(source: Source) -> Iterator[Document | Member]:
         elif node.id & NODE_TYPE_MASK == _MESSAGE_NODE:
             faults: list[Exception] = []
             try:
-                heap = Heap(database, node)
-                if source.resumption.is_kept(piece := _piece(node, heap)):
+                heap, folder = Heap(database, node), folders[node.parent]
+                if source.resumption.is_kept(piece := _piece(node, heap, folder)):
                     continue
                 message = _StoredMessage(heap, named, faults)
             except Exception as error:
                 yield _lost("message.eml", node.id, error)
                 continue
-            yield Member(message.name, message.open, piece=piece)
+            yield Member(message.name, partial(message.open, folder), piece=piece)
             if faults:
-                yield Member(f"{node.id}/attachment", partial(_fail, faults[0]))
+                yield Member(f"{node.id}/attachment", partial(fail, faults[0]))
 
 
 class _StoredMessage:
@@ -61,8 +61,8 @@ class _StoredMessage:
         self._item = OutlookItem(Properties(heap.properties()), _table(heap, _RECIPIENT_TABLE), named)
         self.name = file_name(self._item.subject, "eml")
 
-    def open(self) -> io.BytesIO:
-        return io.BytesIO(as_mime(self._item, self._attachments()))
+    def open(self, folder: str = "") -> io.BytesIO:
+        return io.BytesIO(as_mime(self._item, self._attachments(), folder))
 
     def _attachments(self) -> Iterator[Member]:
         for row in _table(self._heap, _ATTACHMENT_TABLE):
@@ -96,15 +96,12 @@ def _table(heap: Heap, node_id: int) -> Iterator[Properties]:
         yield from map(Properties, heap.below(node_id).rows())
 
 
-def _piece(node: Node, heap: Heap) -> Piece:
+def _piece(node: Node, heap: Heap, folder: str) -> Piece:
     """A node's id stands for its place. Any edit changes the heap, which holds the time of the last one."""
-    return Piece.of(node.id, b"".join([b"%d %d " % (node.id, node.subnodes), *heap.blocks]), is_message=True)
+    place = f"{node.id} {node.subnodes} {folder} ".encode(errors="replace")
+    return Piece.of(node.id, b"".join([place, *heap.blocks]), is_message=True)
 
 
 def _lost(name: str, node_id: int, error: Exception) -> Member:
     """A piece of its own, or its problem would be kept along with the message before it."""
-    return Member(name, partial(_fail, error), piece=Piece.of(node_id, b"", is_message=True))
-
-
-def _fail(error: Exception) -> NoReturn:
-    raise error
+    return Member(name, partial(fail, error), piece=Piece.of(node_id, b"", is_message=True))

@@ -17,6 +17,8 @@ from desktop_search.records.reasons import Code, Reason
 CLASS, SUBJECT, SENDER_NAME, SENDER_ADDRESS, PLAIN_BODY = 0x001A, 0x0037, 0x0C1A, 0x0C1F, 0x1000
 ATTACHED, SHORT_FILE_NAME, CODE_PAGE = 0x3701, 0x3704, 0x3FFD
 _SENT, _RECEIVED, _CREATED = 0x0039, 0x0E06, 0x3007
+_START = 0x820D
+"""A named property."""
 _SENDER_SMTP_ADDRESS = 0x5D01
 _RECIPIENT_TYPE, _NAME, _ADDRESS, _SMTP_ADDRESS = 0x0C15, 0x3001, 0x3003, 0x39FE
 _SHOWN_RECIPIENTS = (("To", 0x0E04), ("Cc", 0x0E03), ("Bcc", 0x0E02))
@@ -68,7 +70,11 @@ class OutlookItem:
 
     @property
     def date(self) -> float | None:
-        return next(filter(None, map(self._properties.time, (_SENT, _RECEIVED, _CREATED))), None)
+        """An appointment is remembered by when it takes place, and an invitation by when it was sent."""
+        is_appointment = self._string(CLASS).lower().startswith("ipm.appointment")
+        start = self._named.get(_START) if is_appointment else None
+        keys = filter(None, (start, _SENT, _RECEIVED, _CREATED))
+        return next(filter(None, map(self._properties.time, keys)), None)
 
     @property
     def is_encrypted(self) -> bool:

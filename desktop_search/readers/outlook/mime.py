@@ -14,9 +14,10 @@ from desktop_search.readers.outlook.item import OutlookItem, Person
 from desktop_search.readers.source import Member
 
 
-def as_mime(item: OutlookItem, attachments: Iterable[Member]) -> bytes:
+def as_mime(item: OutlookItem, attachments: Iterable[Member], folder: str) -> bytes:
+    """Its folder becomes its keyword, and so the tag of its hit."""
     headers = {name: ",\n ".join(map(_address, people)) for name, people in item.people().items()}
-    headers |= {"Subject": _encoded(item.subject), "MIME-Version": "1.0"}
+    headers |= {"Subject": _encoded(item.subject), "Keywords": _encoded(folder), "MIME-Version": "1.0"}
     with suppress(ValueError, OverflowError, OSError):
         headers["Date"] = formatdate(date) if (date := item.date) else ""
     head = "".join(f"{name}: {value}\n" for name, value in headers.items() if value).encode()

@@ -64,7 +64,7 @@ class LostNodes(NamedTuple):
     """The lowest that they may have."""
 
 
-class _Page(NamedTuple):
+class _TreePage(NamedTuple):
     """A page of either B-tree. Each entry starts with its key."""
 
     level: int
@@ -124,7 +124,7 @@ class NodeDatabase:
             return {key: node for _, child in entries for key, node in self.subnodes(child, 0).items()}
         return {key & _NODE_ID_MASK: Node(key & _NODE_ID_MASK, *blocks) for key, *blocks in entries}
 
-    def _nodes_below(self, page: _Page, first: int, end: int) -> Iterator[Node | LostNodes]:
+    def _nodes_below(self, page: _TreePage, first: int, end: int) -> Iterator[Node | LostNodes]:
         """Each page gets a range of ids of its own, so no node comes twice even if the tree is damaged."""
         keys = [entry[0] & _NODE_ID_MASK for entry in page.entries]
         for entry, key, following in zip(page.entries, keys, [*keys[1:], end], strict=False):
@@ -159,13 +159,13 @@ class NodeDatabase:
         self._source.allowance.spend_bytes(len(data))
         return data if block_id & _IS_INTERNAL else unscramble(data, self._cipher, block_id)
 
-    def _child(self, page: _Page, entry: tuple[int, ...], lists_blocks: bool) -> _Page:
+    def _child(self, page: _TreePage, entry: tuple[int, ...], lists_blocks: bool) -> _TreePage:
         child = self._page(entry[2], lists_blocks)
         if child.level != page.level - 1:
             raise ReadError(Code.MALFORMED)
         return child
 
-    def _read_page(self, offset: int, lists_blocks: bool) -> _Page:
+    def _read_page(self, offset: int, lists_blocks: bool) -> _TreePage:
         layout = self.layout
         data = self._read(offset, layout.page_size)
         count, size, level = struct.unpack_from(layout.page_summary, data)
@@ -173,7 +173,7 @@ class NodeDatabase:
         entry = struct.Struct(f"<3{layout.word}" if level else leaf)
         if size < entry.size or not 0 < count * size <= len(data):
             raise ReadError(Code.MALFORMED)
-        return _Page(level, [entry.unpack_from(data, start) for start in range(0, count * size, size)])
+        return _TreePage(level, [entry.unpack_from(data, start) for start in range(0, count * size, size)])
 
     def _read(self, offset: int, size: int) -> bytes:
         if offset + size > self._source.size:
