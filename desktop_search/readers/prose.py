@@ -12,6 +12,8 @@ class Prose:
         self._lines: list[str] = []
         self._runs: list[str] = []
         self._stressed: list[str] = []
+        self._cell_start = -1
+        """How long `_lines` was when the current cell of a table began."""
 
     def add(self, run: str, stressed: bool = False) -> None:
         self._runs.append(run)
@@ -37,27 +39,38 @@ class Prose:
         self.add(line)
         self.end_line(is_heading)
 
+    def start_row(self) -> None:
+        self.end_line()
+        self._cell_start = len(self._lines)
+
     def end_cell(self) -> None:
-        self._end_with("\t")
+        """An empty cell gets its tab too, so that the cells after it stay in their columns."""
+        self.end_line()
+        if self._cell_start == len(self._lines) or not self._lines:
+            self._lines += ("", "\t")
+        else:
+            self._lines[-1] = "\t"
+        self._cell_start = len(self._lines)
 
     def end_row(self) -> None:
-        self._end_with("\n")
+        self.end_line()
+        while self._lines and not self._lines[-2]:
+            del self._lines[-2:]
+        if self._lines:
+            self._lines[-1] = "\n"
+        self._cell_start = len(self._lines)
 
     def take_text(self) -> str:
         """The text since the last call, which is how a reader ends a slide or a sheet."""
         self.end_line()
         text = "".join(self._lines)
         self._lines.clear()
+        self._cell_start = -1
         return text
 
     def fill(self, document: Document, text: str) -> Document:
         document.text, document.headings, document.emphasis = text, self.headings, self.emphasis
         return document
-
-    def _end_with(self, separator: str) -> None:
-        self.end_line()
-        if self._lines:
-            self._lines[-1] = separator
 
     def _end_emphasis(self) -> None:
         self.emphasis.append("".join(self._stressed))

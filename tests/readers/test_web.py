@@ -10,7 +10,9 @@ from tests.readers.making import documents, epub_of, problems_of, text_of
     [
         ("<b>F</b>oo <x-y>b</x-y>ar", "Foo bar"),
         ("<div>one<p>two</p>three<br>four</div>", "one\ntwo\nthree\nfour"),
-        ("<table><tr><td>a<td>b<tr><td>c</table>", "a b\nc"),
+        ("<table><tr><td>a<td>b<tr><td>c</table>", "a\tb\nc"),
+        ("to<table><tr><th> <th>a <td><p>b</p><tr><td>c<td><td>d<td></table>e", "to\n\ta\tb\nc\t\td\ne"),
+        ("<metadata><p>kept</metadata> on<svg><metadata>a</metadata></svg>", "kept on"),
         ("<a>Home</a><a>About</a>", "Home About"),
         ("wrapped\n   source<pre>kept\nlines</pre>", "wrapped source\nkept\nlines"),
         ("<script>a</script><style>b</style><!-- c -->caf&eacute;", "café"),

@@ -7,25 +7,26 @@ from selectolax.lexbor import LexborHTMLParser
 
 from desktop_search.readers.cdata import without_cdata
 from desktop_search.readers.decoding import decode
-from desktop_search.readers.kinds import extension_of
 from desktop_search.readers.links import searchable_target, with_asides
 from desktop_search.readers.properties import parse_iso_date, split_keywords
 from desktop_search.readers.source import Source
 from desktop_search.records.document import Document, Kind
+from desktop_search.records.extensions import extension_of
 
-_UNSEEN = "script, style, template, title, iframe, noembed, rp, annotation, metadata"
+_UNSEEN = "script, style, template, title, iframe, noembed, rp, math annotation, svg metadata"
 # Elements not named here are inline, so that <b>F</b>oo stays one word.
 _BLOCKS = (
     "address, article, aside, blockquote, br, caption, center, dd, details, div, dl, dt, fieldset, "
     "figcaption, figure, footer, form, h1, h2, h3, h4, h5, h6, header, hr, legend, li, main, nav, ol, "
-    "option, p, pre, section, summary, table, text, textarea, tr, tspan, ul"
+    "option, p, pre, section, summary, table, text, textarea, tspan, ul"
 )
-_BOXES = "td, th, button, label, select, a + a, [style*=block], [style*=margin]:is(span, a)"
+_BOXES = "button, label, select, a + a, [style*=block], [style*=margin]:is(span, a)"
+_LATER_CELLS = ":is(td, th) ~ :is(td, th)"
 _VALUES = "img[alt], input[value]:not([type=hidden i], [type=password i], [type=checkbox i], [type=radio i])"
 # Only the outermost: unclosed tags nest thousands deep, and each would copy the rest of the page.
 _EMPHASIS = ":is(b, strong, em, i, mark):not(:is(b, strong, em, i, mark) *)"
-# Marks the line ends that are shown, while those of the source collapse with the other white space.
-_LINE_END = "\ufdd0"
+# These mark the breaks that are shown, while those of the source collapse with the other white space.
+_LINE_END, _CELL_END, _ROW_END = "\ufdd0", "\ufdd1", "\ufdd2"
 _EMPTY_XML_ELEMENT = re.compile(r"<(?:script|style|title|textarea|iframe)\b[^<>]*/>")
 _XML_DECLARATION = re.compile(r"\s*<\?xml\s")
 _BOOKMARKS = re.compile(r"\s*<!DOCTYPE NETSCAPE-Bookmark-file", re.IGNORECASE)
@@ -77,10 +78,12 @@ def read_markup(markup: str, with_links: bool = False, frame_depth: int = 0) -> 
     for node in page.css("sup"):
         if node.text().isdecimal():  # A note's number is no part of the word before it.
             node.insert_before(" ")
-    for selector, separator in ((_BOXES, " "), (_BLOCKS, _LINE_END)):
+    for selector, separator in ((_BOXES, " "), (_BLOCKS, _LINE_END), ("tr", _ROW_END)):
         for node in page.css(selector):
             node.insert_before(separator)
             node.insert_after(separator)
+    for node in page.css(_LATER_CELLS):
+        node.insert_before(_CELL_END)
 
     document.headings = [_shown(node.text()) for node in page.css("h1, h2, h3, h4, h5, h6")]
     document.emphasis = [_shown(node.text()) for node in page.css(_EMPHASIS)]
@@ -98,5 +101,7 @@ def _spell_out_bookmarks(page: LexborHTMLParser) -> None:
 
 
 def _shown(text: str) -> str:
-    lines = " ".join(text.split()).split(_LINE_END)
-    return "\n".join(filter(None, map(str.strip, lines)))
+    """A paragraph in a cell does not end the line of its row, and an empty cell keeps its tab."""
+    cells = (cell.strip(f" {_LINE_END}") for cell in " ".join(text.split()).split(_CELL_END))
+    lines = "\t".join(cells).replace(_ROW_END, _LINE_END).split(_LINE_END)
+    return "\n".join(filter(None, (line.lstrip(" ").rstrip() for line in lines)))

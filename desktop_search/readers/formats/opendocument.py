@@ -141,6 +141,8 @@ class _Content:
         elif name == "table:table-row":
             if self._grid:
                 self._grid.start_row(attributes)
+            else:
+                self._prose.start_row()
         else:
             self._start_rare(name, attributes)
 

@@ -70,7 +70,7 @@ _CODE_PAGE_BY_PLATFORM = MappingProxyType({"mac": 10000, "pc": 437, "pca": 850})
 
 
 @dataclass(slots=True)
-class _Group:
+class _BraceGroup:
     """What a pair of braces inherits from the one around it and may change for itself."""
 
     prose: Prose | None
@@ -102,8 +102,8 @@ class RtfParser:
         self._properties = {"title": Prose(), "author": Prose(), "keywords": Prose()}
         self._from_fields: list[str] = []
         self._created: dict[str, int] = {}
-        self._group = _Group(self._body)
-        self._outer: list[_Group] = []
+        self._group = _BraceGroup(self._body)
+        self._outer: list[_BraceGroup] = []
         self._code_page = 1252
         self._default_font = 0
         self._font_code_pages: dict[int | None, int] = {}
@@ -193,6 +193,8 @@ class RtfParser:
             self._add_text(_CHARACTERS[word])
         elif word in ("par", "page", "sect", "column", "\n", "\r") and group.prose:
             group.prose.end_line(group.is_heading)
+        elif word == "trowd" and group.prose:
+            group.prose.start_row()
         elif word in ("cell", "nestcell") and group.prose:
             group.prose.end_cell()
         elif word in ("row", "nestrow") and group.prose:

@@ -26,7 +26,7 @@ _CHARACTERS = (
 )
 _RARE = frozenset(
     {"pStyle", "rStyle", "ph", "fld", "textpath", "ddList", "result", "listEntry"}
-    | {"fldChar", "fldSimple", "hlink", "instrText", "rt", "author", "comment"}
+    | {"fldChar", "fldSimple", "hlink", "instrText", "rt", "author", "comment", "tr"}
 )
 _OFF = ("0", "false", "off")
 
@@ -111,14 +111,20 @@ class RunReader:
             else:
                 self._diverted_to.append(text)
 
-    def _is_threaded_copy(self, author_id: str) -> bool:
-        """Excel copies a threaded comment into a note, under a notice for its older versions."""
+    def _start_comment(self, author_id: str) -> None:
         is_listed = author_id.isdecimal() and int(author_id) < len(self._authors)
-        return is_listed and "".join(self._authors[int(author_id)]).startswith("tc={")
+        author = "".join(self._authors[int(author_id)]) if is_listed else ""
+        # Excel copies a threaded comment into a note, under a notice for its older versions.
+        if author.startswith("tc={"):
+            self._unseen_depth = 1
+        else:
+            self.asides.append(author)
 
     def _start_rare(self, element: Element) -> None:
         value = element.get("val")
         match element.name:
+            case "tr":
+                self.prose.start_row()
             case "pStyle":
                 self._in_heading = value in self._heading_styles
             case "rStyle":
@@ -138,8 +144,8 @@ class RunReader:
             case "author":
                 self._authors.append([])
                 self._in_text, self._diverted_to = True, self._authors[-1]
-            case "comment" if self._is_threaded_copy(element.get("authorId")):
-                self._unseen_depth = 1
+            case "comment":
+                self._start_comment(element.get("authorId"))
             case "hlink":  # In Word 2003's XML.
                 self.asides.append(searchable_target(element.get("dest")))
             case "textpath":  # WordArt
