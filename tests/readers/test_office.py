@@ -1,8 +1,11 @@
+import io
 import re
 import struct
+import zlib
 from datetime import UTC, datetime
 
 import pytest
+from msoffcrypto.format.ooxml import OOXMLFile
 
 from desktop_search.readers.office.compound_writer import write_compound
 from desktop_search.records.document import Unit
@@ -222,3 +225,54 @@ def locked_files():
 @pytest.mark.parametrize("name", locked_files())
 def test_a_locked_file_is_named_as_encrypted(name):
     assert problems_of(name, locked_files()[name]) == {None: "encrypted"}
+
+
+def test_the_password_that_is_built_into_excel_opens_no_letter():
+    locked = io.BytesIO()
+    OOXMLFile(io.BytesIO(sample("letter.docx"))).encrypt("VelvetSweatshop", locked)
+    assert problems_of("a.docx", locked.getvalue()) == {None: "encrypted"}
+
+
+def test_powerpoint_4_is_old_and_not_damaged():
+    assert problems_of("a.ppt", write_compound({"PP40": b"slides"})) == {None: "unreadable"}
+
+
+def test_a_damaged_object_in_a_ppt_costs_no_other():
+    streams = streams_of(sample("slides.ppt"))
+    main, user = streams["PowerPoint Document"], streams["Current User"]
+    (previous,) = struct.unpack_from("<I", user, 16)
+    offsets = []
+    for packed in (b"not zlib", zlib.compress(b"thermostat")):
+        offsets.append(len(main))
+        main += struct.pack("<HHI4x", 0x10, 4113, 4 + len(packed)) + packed
+    directory = struct.pack("<HH4I", 0, 6002, 12, 2 << 20 | 900, *offsets)
+    edit = (
+        main[previous : previous + 16] + struct.pack("<II", previous, len(main)) + main[previous + 24 :][:12]
+    )
+    streams["Current User"] = user[:16] + struct.pack("<I", len(main + directory)) + user[20:]
+    _, lost, kept = documents(
+        "a.ppt", write_compound(streams | {"PowerPoint Document": main + directory + edit})
+    )
+    assert (lost.member, lost.problem.category, kept.text) == ("object 1", "damaged", "thermostat")
+
+
+def test_empty_cells_keep_the_others_in_their_columns():
+    rows = [("", "May", "June"), ("", "", ""), ("gas", "", "7"), ("oil", "", "")]
+
+    def table(row, cell):
+        return "".join(row % "".join(cell % text for text in texts) for texts in rows)
+
+    word = table("<w:tr>%s</w:tr>", f"<w:tc>{paragraph('%s')}</w:tc>")
+    writer = table(
+        "<table:table-row>%s</table:table-row>", "<table:table-cell><text:p>%s</text:p></table:table-cell>"
+    )
+    body = f"<office:text><text:p>Costs</text:p><table:table>{writer}</table:table></office:text>"
+    root = sample("ledger.fods").decode().partition("<office:document")
+    root = "".join(root[:2]) + root[2].partition(">")[0].replace("spreadsheet", "text") + ">"
+    files = {
+        "a.docx": docx_of(f"{paragraph('Costs')}<w:tbl>{word}</w:tbl>"),
+        "a.fodt": f"{root}<office:body>{body}</office:body></office:document>".encode(),
+        "a.rtf": rb"{\rtf1 Costs\par %b}" % table(r"\trowd %s\trowd\row ", r"%s\cell ").encode(),
+    }
+    for name, content in files.items():
+        assert text_of(name, content) == "Costs\n\tMay\tJune\ngas\t\t7\noil\n", name

@@ -90,7 +90,11 @@ def test_cells_are_as_displayed_and_in_their_places(extension):
 
 def test_a_comment_has_no_coordinates():
     first_sheet = text_of("a.xlsx", sample("sheet.xlsx")).split("\f")[0]
-    assert first_sheet.split("\n \n")[1].split() == ["masthead", "colophon", "remark", "callout"]
+    assert first_sheet.split("\n \n")[1].split() == ["masthead", "colophon", "remark", "callout", "Caretaker"]
+
+
+def test_a_comment_in_xls_has_its_author():
+    assert "Caretaker" in text_of("a.xls", sample("sheet.xls")).splitlines()
 
 
 def test_a_threaded_comment_is_read_without_its_copy():
@@ -101,7 +105,7 @@ def test_a_threaded_comment_is_read_without_its_copy():
         "<comment authorId='1'><text><t>remark</t></text></comment></comments>",
         "xl/threads.xml": "<threadedComment><text>reply</text></threadedComment>",
     }
-    assert text_of("a.xlsx", zip_of(parts_of(xlsx_of("")) | extra)) == "S\n \nremark\nreply"
+    assert text_of("a.xlsx", zip_of(parts_of(xlsx_of("")) | extra)) == "S\n \nremark\nreply\nCaretaker"
 
 
 @pytest.mark.parametrize("extension", ["xls", "xlsx"])
@@ -183,13 +187,15 @@ def test_xlsb_has_sheets_formats_comments_and_shapes():
     )
     extra = {
         "xl/_rels/worksheet.rels": relationships(comments="comments.bin", drawing="drawing.xml"),
-        "xl/comments.bin": xlsb_record(637, b"\0" + wide("remark")),
+        "xl/comments.bin": xlsb_record(632, wide("Owner")) + xlsb_record(637, b"\0" + wide("remark")),
         "xl/drawing.xml": "<a:p><a:t>callout</a:t></a:p>",
     }
     content = package_of("bin", workbook, sheet, styles, xlsb_record(19, b"\0" + wide("gasket")), extra)
     (document,) = documents("a.xlsb", content)
     assert (document.problem, document.page_names) == (None, ["Costs"])
-    assert document.text == f"Costs\n\ngasket\t\t1 Jan 1905\t-1.25\t{'x' * 70}\n \nR&D\nremark\ncallout"
+    assert (
+        document.text == f"Costs\n\ngasket\t\t1 Jan 1905\t-1.25\t{'x' * 70}\n \nR&D\nOwner\nremark\ncallout"
+    )
 
 
 def test_xls_strings_go_on_in_further_records():

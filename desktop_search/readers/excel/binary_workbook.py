@@ -15,7 +15,7 @@ _STRING_FORMULA, _NUMBER_FORMULA, _TRUTH_FORMULA, _ERROR_FORMULA = range(8, 12)
 # These are the records from _BLANK to _SHARED_STRING again, for a cell that follows the one before it.
 _FIRST_SHORT_CELL, _LAST_SHORT_CELL = 12, 18
 _STRING_ITEM, _FORMAT, _STYLE, _RICH_STRING, _PROPERTIES, _SHEET = 19, 44, 47, 62, 153, 156
-_PRINT_HEADERS, _CELL_STYLES, _COMMENT_TEXT = 479, 617, 637
+_PRINT_HEADERS, _CELL_STYLES, _COMMENT_AUTHOR, _COMMENT_TEXT = 479, 617, 632, 637
 _NO_STRING = 0xFFFFFFFF
 
 
@@ -67,8 +67,9 @@ class BinaryWorkbook:
                 sheet.asides += map(print_header_text, _strings_in(data, 2))
         sheet.add_row(row, cells)
         for comments in self._package.related(part, "comments"):
-            records = self._records(comments)
-            sheet.asides += (_string_at(data, 1) for record, data in records if record == _COMMENT_TEXT)
+            for record, data in self._records(comments):
+                if record in (_COMMENT_AUTHOR, _COMMENT_TEXT):
+                    sheet.asides.append(_string_at(data, 1 if record == _COMMENT_TEXT else 0))
 
     def _cell_text(self, record: int, data: bytes) -> str:
         """`data` has the style in three bytes, flags in one, and then the value."""

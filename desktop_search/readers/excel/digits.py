@@ -14,7 +14,7 @@ _FRACTION = re.compile(r"(?:(.*[0#?])([^0#?]+)|([^0#?]*))([0#?]+)\s*/\s*([1-9]\d
 _EXPONENT = re.compile("([Ee])([+-])")
 _THOUSANDS = re.compile("(?<=[0#?]),+(?=[0#?])")
 _SCALING = re.compile("(?<=[0#?.]),+")
-_ORDINARY = re.compile(r"([^0#?.]*)[#?]*0(?:\.0+)?([^0#?.]*)")
+_ORDINARY = re.compile(r"([^0#?.]*)[#?]*0+(?:\.0+)?([^0#?.]*)")
 _GENERAL = re.compile("general|@", re.IGNORECASE)
 # Lifts a half that binary fractions store a little too low, and those that Python would round to even.
 _NUDGE = 1 + 2**-51
@@ -43,8 +43,10 @@ def _decimal_display(mask: str) -> Display:
     scale = 100.0 ** min(mask.count("%"), 9) / 1000.0 ** min(len("".join(_SCALING.findall(mask))), 9)
     mask = _SCALING.sub("", mask)
     whole_mask, point, decimals_mask = mask.partition(".")
-    places = _count_placeholders(decimals_mask)
-    spec, nudged_below = f"{',' if groups else ''}.{places}f", 10.0 ** (14 - places)
+    places, zeros = _count_placeholders(decimals_mask), whole_mask.count("0")
+    # The zeros that pad a number are grouped with its digits, and the width counts every character.
+    width = max(1, zeros + (zeros - 1) // 3 * bool(groups) + places + bool(places))
+    spec, nudged_below = f"0{width}{',' if groups else ''}.{places}f", 10.0 ** (14 - places)
     ordinary = _ORDINARY.fullmatch(mask)
     before, after = (unmasked(ordinary[1]), unmasked(ordinary[2])) if ordinary else ("", "")
 
@@ -64,7 +66,8 @@ def _decimal_display(mask: str) -> Display:
     def display(value: float) -> str:
         whole, _, decimals = rounded(value).partition(".")
         # Decimals fill their mask from the left, as the whole part does from the right.
-        decimals = _filled(decimals_mask[::-1], decimals[::-1])[::-1]
+        decimals = _filled(decimals_mask[::-1], decimals[::-1].lstrip("0"))[::-1]
+        whole = whole if zeros else whole.lstrip("0")
         return unmasked(_filled(whole_mask, whole) + point + decimals)
 
     return display
@@ -78,7 +81,7 @@ def _scientific_display(mask: str, letter: str, sign: str, exponent_mask: str) -
     def display(value: float) -> str:
         exponent = int(f"{value:.{places}e}".partition("e")[2]) // step * step
         shown_sign = "-" if exponent < 0 else sign.strip("-")
-        digits = unmasked(_filled(exponent_mask, str(abs(exponent))))
+        digits = unmasked(_filled(exponent_mask, str(abs(exponent) or "")))
         return mantissa(float(Decimal(value).scaleb(-exponent))) + letter + shown_sign + digits
 
     return display
@@ -104,7 +107,7 @@ def _fraction_display(whole_mask: str, gap: str, before: str, _: str, below: str
 
 def _filled(mask: str, digits: str) -> str:
     """Digits take the placeholders from the right, and the first placeholder takes all that are left."""
-    left, digits = _count_placeholders(mask), digits.lstrip("0")
+    left = _count_placeholders(mask)
     shown = []
     for character in reversed(mask):
         if character in _PLACEHOLDERS:

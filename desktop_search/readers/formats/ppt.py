@@ -8,16 +8,23 @@ import struct
 import zlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import partial
 
 from desktop_search.readers.decoding import decode
 from desktop_search.readers.limits import MAX_LOADED_BYTES
 from desktop_search.readers.links import searchable_target, with_asides
 from desktop_search.readers.office.compound import Storage
 from desktop_search.readers.office.embedded import embedded_member
-from desktop_search.readers.office.office_art import SHAPE_PROPERTIES, Record, children, record_at, shape_text
+from desktop_search.readers.office.office_art import (
+    SHAPE_PROPERTIES,
+    ArtRecord,
+    children,
+    record_at,
+    shape_text,
+)
 from desktop_search.readers.office.pasted_pdf import pasted_pdfs
 from desktop_search.readers.parts import join_pages
-from desktop_search.readers.problems import ReadError
+from desktop_search.readers.problems import ReadError, fail
 from desktop_search.readers.prose import Prose
 from desktop_search.readers.source import Member, Source
 from desktop_search.records.document import Document, Kind, Unit
@@ -28,9 +35,10 @@ _STRING, _HEADERS_AND_FOOTERS, _SLIDE_LIST, _EDIT, _EMBEDDED_OBJECT = 4026, 4057
 _TAG_DATA, _COMMENT, _EXTERNAL_OBJECTS, _LINK, _LINK_ID, _CLICK_ACTION = 5003, 12000, 1033, 4055, 4051, 4083
 _SLIDES, _MASTERS, _NOTES = 0, 1, 2
 _TITLE_TYPES, _FREE_TEXT_TYPE = (b"\0", b"\6"), b"\4"
+_COMPRESSED = 1
 _EMF_ENTRY = b"\x22\x00\x07\xf0"
 _ENCRYPTED_TOKEN = 0xF3D1C4DF
-_MISSING = Record(0, 0, True, memoryview(b""))
+_MISSING = ArtRecord(0, 0, True, memoryview(b""))
 """Stands for a page that is listed and not stored. PowerPoint leaves such entries for notes."""
 
 
@@ -38,8 +46,8 @@ _MISSING = Record(0, 0, True, memoryview(b""))
 class _Page:
     """A slide, a master or a page of notes."""
 
-    drawing: Record
-    outline: list[Record] = field(default_factory=list)
+    drawing: ArtRecord
+    outline: list[ArtRecord] = field(default_factory=list)
     """The text of its placeholders, which older versions keep in the list of slides."""
 
 
@@ -73,19 +81,20 @@ def read(source: Source) -> Iterator[Document | Member]:
 
     embedded = (record for record in objects.values() if record.type == _EMBEDDED_OBJECT)
     for number, record in enumerate(embedded, 1):
-        is_compressed = record.instance == 1
-        content = (
-            zlib.decompressobj().decompress(record.body[4:], MAX_LOADED_BYTES)
-            if is_compressed
-            else bytes(record.body)
-        )
+        content = bytes(record.body)
+        if record.instance == _COMPRESSED:
+            try:
+                content = zlib.decompressobj().decompress(content[4:], MAX_LOADED_BYTES)
+            except zlib.error as error:
+                yield Member(f"object {number}", partial(fail, error))
+                continue
         source.allowance.spend_bytes(len(content))
         yield from embedded_member(f"object {number}", content)
     if _EMF_ENTRY in bytes(presentation.body):  # The pictures can be far larger than all the rest.
         yield from pasted_pdfs(root.stream("Pictures"), source)
 
 
-def _current_objects(stream: memoryview, current_user: bytes) -> tuple[dict[int, Record], Record]:
+def _current_objects(stream: memoryview, current_user: bytes) -> tuple[dict[int, ArtRecord], ArtRecord]:
     """The newest version of each object by its id, and the one that is the presentation."""
     if len(current_user) < 20 or current_user[2:4] != b"\xf6\x0f":
         raise ReadError(Code.OLD_POWERPOINT)
@@ -110,11 +119,11 @@ def _current_objects(stream: memoryview, current_user: bytes) -> tuple[dict[int,
     return objects, objects[presentation_id]
 
 
-def _pages(presentation: Record, which: int, objects: dict[int, Record]) -> dict[int, _Page]:
+def _pages(presentation: ArtRecord, which: int, objects: dict[int, ArtRecord]) -> dict[int, _Page]:
     pages: dict[int, _Page] = {}
     for listing in children(presentation):
         if (listing.type, listing.instance) == (_SLIDE_LIST, which):
-            outline: list[Record] = []
+            outline: list[ArtRecord] = []
             for record in children(listing):
                 if record.type == _SLIDE_REFERENCE:
                     object_id, page_id = struct.unpack_from("<I8xI", record.body)
@@ -125,7 +134,7 @@ def _pages(presentation: Record, which: int, objects: dict[int, Record]) -> dict
     return pages
 
 
-def _link_targets(presentation: Record) -> dict[bytes, str]:
+def _link_targets(presentation: ArtRecord) -> dict[bytes, str]:
     """By the id with which shapes and text refer to them."""
     targets = {}
     for listing in children(presentation):
@@ -150,7 +159,7 @@ class _SlideReader:
         asides, self._asides = self._asides, []
         return with_asides(self.prose.take_text(), asides)
 
-    def add(self, records: Iterable[Record], skips_placeholders: bool = False, parent: int = 0) -> None:
+    def add(self, records: Iterable[ArtRecord], skips_placeholders: bool = False, parent: int = 0) -> None:
         text_type = _FREE_TEXT_TYPE
         for record in records:
             if record.is_container or record.type == _TAG_DATA:

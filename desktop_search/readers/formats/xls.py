@@ -186,8 +186,8 @@ class _Workbook:
             yield self._string(pieces, 2, length_size=1)
         elif record == _LABEL:
             yield self._string(pieces, 7, 1) if self._version == _GRAPH else self._string(pieces, 6)
-        elif record == _NOTE and not is_unicode:
-            yield self._string(pieces, 4)
+        elif record == _NOTE:  # Since Excel 97 it holds a comment's author, and a text object the rest.
+            yield self._string(pieces, 8 if is_unicode else 4)
         elif record == _HYPERLINK and (url := _URL.search(data)):
             yield searchable_target(decode(url[1], "utf-16-le").partition("\0")[0])
         elif record == _DRAWING:

@@ -8,15 +8,19 @@ from desktop_search.readers.excel.xml_workbook import XmlWorkbook
 from desktop_search.readers.office.compound_writer import SIGNATURE
 from desktop_search.readers.office.ooxml import OfficePackage
 from desktop_search.readers.office.runs import RunReader
+from desktop_search.readers.problems import ReadError
 from desktop_search.readers.prose import Prose
 from desktop_search.readers.sheets import Sheet, fill_sheets
 from desktop_search.readers.source import Member, Source
 from desktop_search.records.document import Document, Kind
+from desktop_search.records.reasons import Code
 
 
 def read(source: Source) -> Iterator[Document | Member]:
     is_encrypted = source.rewound().read(len(SIGNATURE)) == SIGNATURE
     package = OfficePackage(unlocked(source) if is_encrypted else source)
+    if is_encrypted and not package.main_part().startswith("xl/"):
+        raise ReadError(Code.NEEDS_PASSWORD)  # The password is only Excel's to know.
     sheets = list(_sheets(package))
     yield fill_sheets(package.new_document(Kind.SPREADSHEET), sheets)
     yield from package.embedded_objects()

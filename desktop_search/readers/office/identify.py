@@ -15,6 +15,8 @@ def format_of_compound(source: Source) -> str:
         return "xlsx"  # Only a workbook may open without a password, and its reader finds that out.
     if "\tdrmcontent" in names:
         raise ReadError(Code.NEEDS_PASSWORD)
+    if "pp40" in names:
+        raise ReadError(Code.OLD_POWERPOINT)
     if "worddocument" in names:
         return "doc"
     if "powerpoint document" in names:

@@ -22,19 +22,21 @@ _WORD_ART, _NEWER_FORM, _HAS_DATA = 0xC0, 0x3A9, 0x8000
 _DIAGRAM_OR_CHART = re.compile(r"drs/(?:diagrams/data|charts/chart)\d*\.xml")
 
 
-class Record(NamedTuple):
+class ArtRecord(NamedTuple):
+    """A record of a drawing or a presentation. A container's body is more of them."""
+
     type: int
     instance: int
     is_container: bool
     body: memoryview
 
 
-def record_at(data: memoryview, offset: int) -> Record:
+def record_at(data: memoryview, offset: int) -> ArtRecord:
     options, record_type, size = struct.unpack_from("<HHI", data, offset)
-    return Record(record_type, options >> 4, options & 0xF == 0xF, data[offset + 8 : offset + 8 + size])
+    return ArtRecord(record_type, options >> 4, options & 0xF == 0xF, data[offset + 8 : offset + 8 + size])
 
 
-def children(container: Record) -> Iterator[Record]:
+def children(container: ArtRecord) -> Iterator[ArtRecord]:
     offset = 0
     while offset + 8 <= len(container.body):
         child = record_at(container.body, offset)
@@ -52,7 +54,7 @@ def shape_texts(drawing: bytes, source: Source) -> Iterator[str]:
         offset += 8 if record.is_container else 8 + len(record.body)
 
 
-def shape_text(properties: Record, source: Source) -> str:
+def shape_text(properties: ArtRecord, source: Source) -> str:
     """WordArt or SmartArt, from a table of six-byte properties that is followed by the data of some."""
     offset = 6 * min(properties.instance, len(properties.body) // 6)
     for key, size in struct.iter_unpack("<HI", properties.body[:offset]):
