@@ -179,6 +179,14 @@ def test_a_scan_among_text_pages_is_reported_but_not_a_blank_page_or_a_figure():
     assert (str(document.problem), document.has_scans) == ("no text: 1 of 6 pages have no text layer", True)
 
 
+def test_a_written_page_on_which_ocr_finds_nothing_is_reported():
+    for page, problems in ((write_lines, ["no text"]), (draw_chart, [])):
+        content = joined(pdf_of(f"({SENTENCE})'"), picture_page(page))
+        found = documents("a.pdf", content, recognize=lambda picture: [])
+        assert [each.problem.category for each in found if each.problem] == problems
+        assert not found[0].has_scans
+
+
 @pytest.mark.parametrize("first_code", [0x04, 0x21, 0xE000])
 def test_a_text_layer_of_nonsense_is_an_unread_scan(first_code):
     content = joined(pdf_of("(Cover)'"), with_nonsense(first_code))

@@ -93,9 +93,10 @@ def _document(pdf: pypdfium2.PdfDocument, source: Source) -> Document:
         document.problem = Reason(Code.NONSENSE_PAGES, (len(nonsense), len(pages)))
     elif not document.text.strip():
         document.problem = Reason(Code.NOTHING_RECOGNISED if source.recognize else Code.NO_TEXT_LAYER)
-    elif document.has_scans:
-        count = len(nonsense) + count_written(pdf, sorted(scans.keys() - nonsense), source.on_progress)
-        document.problem = Reason(Code.FEW_TEXT_PAGES, (count, len(pages))) if count else None
+    elif unread := {number for number, lines in scans.items() if not lines}:
+        count = len(unread & nonsense) + count_written(pdf, sorted(unread - nonsense), source.on_progress)
+        code = Code.NOTHING_RECOGNISED if source.recognize else Code.FEW_TEXT_PAGES
+        document.problem = Reason(code, (count, len(pages))) if count else None
     return document
 
 
