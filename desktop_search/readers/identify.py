@@ -4,9 +4,10 @@ import re
 
 from desktop_search.readers import mail_signatures, signatures
 from desktop_search.readers.decoding import signed_codec
-from desktop_search.readers.kinds import ICON_EXTENSIONS, KIND_BY_EXTENSION, extension_of
+from desktop_search.readers.kinds import ICON_EXTENSIONS, KIND_BY_EXTENSION
 from desktop_search.readers.source import Source
 from desktop_search.records.document import Kind
+from desktop_search.records.extensions import extension_of
 
 HEAD_BYTES = 4096
 

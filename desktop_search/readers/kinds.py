@@ -3,6 +3,7 @@
 from types import MappingProxyType
 
 from desktop_search.records.document import Kind
+from desktop_search.records.extensions import extension_of
 
 _EXTENSIONS = (
     (
@@ -34,11 +35,6 @@ _UNPACKED_ENDINGS = dict.fromkeys(("gz", "bz2", "xz", "zst"), "") | dict.fromkey
 )
 ICON_EXTENSIONS = ("ico", "icns", "cur")
 KIND_BY_EXTENSION = MappingProxyType({word: kind for kind, words in _EXTENSIONS for word in words.split()})
-
-
-def extension_of(name: str) -> str:
-    stem, _, extension = name.rpartition(".")
-    return extension.lower() if stem else ""
 
 
 def kind_of(name: str) -> Kind:

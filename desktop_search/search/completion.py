@@ -12,9 +12,9 @@ from desktop_search.query.filters import FILTER_NAMES, PERIODS
 from desktop_search.query.parser import quoted
 from desktop_search.query.tree import Scope
 from desktop_search.records.document import Kind
+from desktop_search.records.extensions import extension_of
 from desktop_search.search.expansion import Expander
 from desktop_search.search.matchers import Matcher
-from desktop_search.segments.schema import extension_of
 from desktop_search.store.snapshot import Snapshot
 
 _UNFINISHED = re.compile(r'(?:^|(?<=[\s(-]))(?:([a-zA-Z]+):("[^"]*|[^\s"]*)|"?([^\W_]+))$')

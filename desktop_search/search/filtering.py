@@ -17,7 +17,8 @@ from desktop_search.query.tree import (
     Size,
 )
 from desktop_search.records.document import DATED_BY_EVENT, Kind
-from desktop_search.segments.schema import Role, extension_of, label_key
+from desktop_search.records.extensions import extension_of
+from desktop_search.segments.schema import Role, label_key
 from desktop_search.store.family import Family
 from desktop_search.store.snapshot import Snapshot
 

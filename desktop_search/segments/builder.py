@@ -16,6 +16,7 @@ from desktop_search.loops.intern import TermTable
 from desktop_search.loops.keys import alphabetic_spellings
 from desktop_search.loops.layout import FIELD_POSITIONS, PADDING, TEXT_POSITIONS, ZONE_POSITIONS, Field, Zone
 from desktop_search.records.document import Document, Kind
+from desktop_search.records.extensions import extension_of
 from desktop_search.records.reasons import Code, Reason
 from desktop_search.segments import schema
 from desktop_search.segments.blocks import block_ranges
@@ -121,7 +122,7 @@ class SegmentBuilder:
                 piece_size=piece.size if piece else 0,
                 piece_digest=piece.digest if piece else 0,
                 length=length,
-                extension=schema.label_key("" if folder is file.path else schema.extension_of(name)),
+                extension=schema.label_key("" if folder is file.path else extension_of(name)),
                 reader=schema.label_key(document.reader),
                 folder=self._folders.setdefault(folder, len(self._folders)),
                 kind=document.kind,

@@ -158,10 +158,5 @@ def label_key(label: str) -> int:
     return zlib.crc32(encode_name(label))
 
 
-def extension_of(name: str) -> str:
-    stem, _, extension = name.rpartition("/")[2].rpartition(".")
-    return extension.casefold() if stem.strip(".") else ""
-
-
 def sort_key(name: str) -> bytes:
     return encode_name(name.lower() if name.isascii() else unicodedata.normalize("NFKD", name).casefold())

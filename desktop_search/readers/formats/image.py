@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from desktop_search.readers.kinds import ICON_EXTENSIONS, extension_of
+from desktop_search.readers.kinds import ICON_EXTENSIONS
 from desktop_search.readers.parts import join_pages
 from desktop_search.readers.photo import described_picture
 from desktop_search.readers.picture import open_picture
@@ -10,6 +10,7 @@ from desktop_search.readers.problems import ReadError, reason_for
 from desktop_search.readers.recognition import LONGEST_SIDE, Lines, Recognize, placed
 from desktop_search.readers.source import Source
 from desktop_search.records.document import Document, Unit
+from desktop_search.records.extensions import extension_of
 from desktop_search.records.reasons import Code
 
 _SMALLEST_BYTES = 300

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 
 from desktop_search.readers.identify import HEAD_BYTES
-from desktop_search.readers.kinds import extension_of, kind_of
+from desktop_search.readers.kinds import kind_of
 from desktop_search.readers.problems import ReadError
 from desktop_search.readers.source import Source
 from desktop_search.readers.unsupported import unsupported_format
 from desktop_search.records.document import Document
+from desktop_search.records.extensions import extension_of
 from desktop_search.records.reasons import Code
 
 # Extensions that no other kind of file uses, so that a missing signature can only mean damage.

@@ -8,13 +8,14 @@ from collections.abc import Iterator
 
 from desktop_search.readers.decoding import SIGNATURE_BYTES, decode, signed_codec
 from desktop_search.readers.hashtags import hashtags_in
-from desktop_search.readers.kinds import KIND_BY_EXTENSION, extension_of
+from desktop_search.readers.kinds import KIND_BY_EXTENSION
 from desktop_search.readers.limits import PART_LENGTH
 from desktop_search.readers.secrets.private_keys import LONGEST_KEY, MARKER
 from desktop_search.readers.source import Source
 from desktop_search.readers.syntaxes.choice import block_reader_for
 from desktop_search.readers.syntaxes.control_codes import without_control_codes
 from desktop_search.records.document import Document, Kind, Piece, Unit
+from desktop_search.records.extensions import extension_of
 
 _LEAST_IN_PIECES = 64 * 1024
 """A shorter file is cheaper to read again than to keep track of."""

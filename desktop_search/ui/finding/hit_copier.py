@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QWidget
 
 from desktop_search.errors import MemberError
 from desktop_search.records.counting import counted
+from desktop_search.records.extensions import extension_of
 from desktop_search.records.results import Hit
 from desktop_search.ui.finding.batch import HitBatch
-from desktop_search.ui.finding.rows import extension_of
 from desktop_search.ui.look.icons import file_icon
 from desktop_search.ui.services import Services
 from desktop_search.ui.system.addresses import exact_text, file_data
@@ -74,7 +74,9 @@ class HitCopier:
             if QGuiApplication.mouseButtons() & Qt.MouseButton.LeftButton:  # unpacking may outlast the press
                 drag, first = QDrag(source), batch.listed[0]
                 drag.setMimeData(file_data(*paths))
-                drag.setPixmap(file_icon(first.kind, extension_of(first), 32, source.devicePixelRatioF()))
+                drag.setPixmap(
+                    file_icon(first.kind, extension_of(first.name), 32, source.devicePixelRatioF())
+                )
                 drag.exec(Qt.DropAction.CopyAction)
                 if omission:
                     self._services.say(omission)

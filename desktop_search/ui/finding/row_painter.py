@@ -6,6 +6,7 @@ from functools import lru_cache
 from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QColor, QFont, QPainter
 
+from desktop_search.records.extensions import extension_of
 from desktop_search.records.results import Hit, Order
 from desktop_search.ui.describing import date_of, size_of
 from desktop_search.ui.finding import rows
@@ -113,7 +114,7 @@ class RowPainter:
                 QRect(left - grown, top - grown, side + 2 * grown, side + 2 * grown), thumbnail.small
             )
         else:
-            extension = rows.extension_of(hit) if side >= _ICON else ""  # it would be too small to read
+            extension = extension_of(hit.name) if side >= _ICON else ""  # it would be too small to read
             painter.drawPixmap(
                 left, top, self._file_icon(hit.kind, extension, side, painter.device().devicePixelRatioF())
             )

@@ -1,6 +1,5 @@
 """What the list holds, and the words for each row."""
 
-import os
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -78,10 +77,6 @@ def rows_of(listing: Listing, memory: Memory, detours: list[Detour]) -> list[Row
     for row in rows:
         heading, row.heading = row.heading, "" if row.heading == heading else row.heading
     return rows
-
-
-def extension_of(hit: Hit) -> str:
-    return os.path.splitext(hit.name)[1][1:]
 
 
 def full_path(hit: Hit) -> str:

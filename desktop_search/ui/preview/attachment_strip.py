@@ -6,8 +6,8 @@ from PySide6.QtCore import QEvent, QItemSelectionModel, QSize, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QIcon, QKeyEvent
 from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
+from desktop_search.records.extensions import extension_of
 from desktop_search.records.results import Hit
-from desktop_search.ui.finding.rows import extension_of
 from desktop_search.ui.keymap import key_of
 from desktop_search.ui.look.icons import file_icon
 from desktop_search.ui.preview.focus import make_tab_stop
@@ -41,7 +41,7 @@ class AttachmentStrip(QListWidget):
                 name = self.fontMetrics().elidedText(
                     legible(hit.name), Qt.TextElideMode.ElideMiddle, _WIDEST_NAME
                 )
-                icon = QIcon(icon_of(hit.kind, extension_of(hit), _ICON, self.devicePixelRatioF()))
+                icon = QIcon(icon_of(hit.kind, extension_of(hit.name), _ICON, self.devicePixelRatioF()))
                 item = QListWidgetItem(icon, f"{name}\n{size_text(hit.size)}", self)
                 item.setData(
                     Qt.ItemDataRole.AccessibleTextRole, f"{legible(hit.name)}, {size_text(hit.size)}"
