@@ -4,6 +4,7 @@ Unlike multiprocessing's, they never import the parent's main script, and none o
 """
 
 import faulthandler
+import gc
 import importlib
 import os
 import pickle
@@ -131,6 +132,7 @@ def serve(module: str) -> None:
     try:
         send(os.getpid())
         handle = importlib.import_module(module).handle
+        gc.freeze()  # or each collection would walk all that was imported
         while True:
             handle(messages.get(), send)
     except BaseException as error:

@@ -109,6 +109,10 @@ class Scoreboard:
 
     def clear(self) -> None:
         index: i64
+        if 4 * self._count > len(self._listed):  # filling is several times as fast as picking
+            np.asarray(self._scores).fill(0)
+            np.asarray(self._listed).fill(0)
+            self._count = 0
         for index in range(self._count):
             self._scores[self._documents[index]] = 0
             self._listed[self._documents[index]] = 0

@@ -128,6 +128,7 @@ class Term(Placed):
         super().__init__(reader)
         self.is_wide = is_wide
         self._latest = (b"", NO_SPANS)
+        self._bound: np.ndarray | None = None
         self.selection = selection
 
     @property
@@ -137,7 +138,12 @@ class Term(Placed):
         return self._cells
 
     def bound(self) -> np.ndarray:
-        return holding_any([self.cells], self.reader.snapshot.row_count)
+        if self._bound is not None:
+            return self._bound
+        mask = holding_any([self.cells], self.reader.snapshot.row_count)
+        if mask.nbytes <= self.cells.nbytes:  # a pasted page has too many rare words to keep a mask for each
+            self._bound = mask
+        return mask
 
     def spans(self, rows: np.ndarray) -> np.ndarray:
         if len(rows) <= _FEW and self._latest[0] == rows.tobytes():  # a part that many compounds share
