@@ -49,6 +49,10 @@ class FileSystem:
         """For reading. Other programs may rename, delete or save over the file meanwhile."""
         return open(path, "rb")
 
+    def for_programs(self, path: str) -> str:
+        """The form of a whole path that other programs are most likely to accept."""
+        return path
+
     def is_link(self, path: str) -> bool:
         return os.path.islink(path)
 

@@ -61,7 +61,7 @@ def test_a_long_path_is_indexed_and_stays(folder, home, engine, monkeypatch):
 
         return call
 
-    deep = "\\".join(["d" * 60] * 5)
+    deep, opened = "\\".join(["d" * 60] * 5), []
     write_files(Path(f"\\\\?\\{folder}"), {f"{deep}\\far.txt": "heron", f"{deep}\\env\\pyvenv.cfg": "heron"})
     for module, name in (
         (os, "stat"),
@@ -77,12 +77,16 @@ def test_a_long_path_is_indexed_and_stays(folder, home, engine, monkeypatch):
 
     assert [hit.path for hit in engine.search("heron").hits] == [f"{folder}\\{deep}\\far.txt"]
     assert engine.why(f"{folder}\\{deep}\\far.txt").is_found
+    monkeypatch.setattr(os, "startfile", limited(lambda path: opened.append(Path(path).read_text())))
+    monkeypatch.setattr("desktop_search.engine.opening.windows.default_handler", lambda path: None)
+    open_file(Path(f"{folder}\\{deep}\\far.txt"))
+    assert opened == ["heron"]
 
 
 def test_a_change_of_case_leaves_one_hit(folder, engine):
     engine.watch()
     engine.add_folder(write_files(folder, {"note.txt": "heron"}))
-    (folder / "note.txt").rename(folder / "Note.txt")
+    (folder / "note.txt").rename(folder / "aside").rename(folder / "Note.txt")  # Wine ignores it in one step
 
     eventually(lambda: found(engine, "heron") == ["Note.txt"])
 

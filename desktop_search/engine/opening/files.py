@@ -13,6 +13,7 @@ from desktop_search.engine.opening.programs import is_program, is_text
 from desktop_search.readers.kinds import kind_of
 from desktop_search.records.document import Kind
 from desktop_search.settings.open_with import command_for, is_shell_script, objection_to_command
+from desktop_search.systems import file_system
 
 
 class Opening(Enum):
@@ -32,7 +33,7 @@ def open_file(
     handler: Handler | None = None,
 ) -> Opening:
     """In `handler`, or else by the `open_with` setting, or else in the system's default program."""
-    path = path.absolute()  # so that no name is taken for an option
+    path = _for_programs(path)
     path.stat()
     needs_editor = is_program(path)
     if needs_editor and not is_text(path):
@@ -58,7 +59,7 @@ def open_file(
 
 def handlers_for(path: Path) -> list[Handler]:
     """The system's choices, the default first. For a script they are only the editors."""
-    handlers = _desktop().handlers(path)
+    handlers = _desktop().handlers(path := _for_programs(path))
     if is_program(path):
         return [handler for handler in handlers if is_editor(handler.program) and is_text(path)]
     return list(handlers)
@@ -66,7 +67,7 @@ def handlers_for(path: Path) -> list[Handler]:
 
 def reveal(*paths: Path) -> None:
     """Shows each of their folders once."""
-    for folder, group in by_folder(path.absolute() for path in paths).items():
+    for folder, group in by_folder(map(_for_programs, paths)).items():
         for path in group:
             path.lstat()
         if not _desktop().reveal(group):
@@ -78,6 +79,11 @@ def by_folder(paths: Iterable[Path]) -> dict[Path, list[Path]]:
     for path in dict.fromkeys(paths):
         groups.setdefault(path.parent, []).append(path)
     return groups
+
+
+def _for_programs(path: Path) -> Path:
+    """Whole, so that no name is taken for an option."""
+    return Path(file_system.for_programs(str(path.absolute())))
 
 
 def _run_command(command: Sequence[str], path: Path, place: Place) -> Opening:

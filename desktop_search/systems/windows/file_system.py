@@ -21,6 +21,7 @@ from desktop_search.systems.windows.borrowing import BorrowedFile  # noqa: E402
 from desktop_search.systems.windows.kernel import INVALID_HANDLE, kernel  # noqa: E402
 
 _BATCH_SECONDS = 0.1
+_LONGEST_PLAIN_PATH = 259
 _BUFFER_BYTES = 64 * 1024
 _NAMES_ANOTHER_PLACE = 0x20000000
 """This bit of a reparse tag marks links and junctions, and not the folders of a cloud drive."""
@@ -55,6 +56,16 @@ class WindowsFileSystem(FileSystem):
 
     def open(self, path: PathName) -> BinaryIO:
         return self.stream(BorrowedFile(_extended(path)))
+
+    def for_programs(self, path: str) -> str:
+        """A long path gets the short names of its folders, on a drive that keeps such names."""
+        if len(path) <= _LONGEST_PLAIN_PATH:
+            return path
+        folder, name = os.path.split(path)
+        answer = ctypes.create_unicode_buffer(len(folder := _extended(folder)) + 1)
+        kernel.GetShortPathNameW(folder, answer, len(answer))
+        short = os.path.join(answer.value.replace("\\\\?\\UNC", "\\").removeprefix("\\\\?\\"), name)
+        return short if answer.value and len(short) <= _LONGEST_PLAIN_PATH else _extended(path)
 
     def is_link(self, path: str) -> bool:
         try:

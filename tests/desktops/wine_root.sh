@@ -1,0 +1,79 @@
+# Sourced by wine.sh: builds a Debian 13 root with Wine 10 and a Windows Python in $work, and runs programs there.
+root=$work/wine share=$work/share
+
+in_root() {
+    mkdir -p "$root$share"
+    # shellcheck disable=SC2016 # the inner shell expands them
+    unshare -m sh -ec 'root=$1 share=$2; shift 2
+        mount --rbind /dev "$root/dev"; mount -t proc proc "$root/proc"; mount --bind "$share" "$root$share"
+        exec chroot "$root" env -i -C "$share" PATH=/usr/bin LANG=C.UTF-8 HOME="$share/winhome" "$@"' \
+        sh "$root" "$share" "$@"
+}
+
+# Wine takes pipes as a console, but not a file or a terminal.
+windows() {
+    : | in_root DISPLAY="$DISPLAY" WINEDEBUG=-all DESKTOP_SEARCH_HOME='C:\home' \
+        WINEDLLOVERRIDES='ucrtbase,mscms=n,b;mscoree=;mshtml=;winedbg.exe=d' wine "$@" 2>&1 | cat
+    return "${PIPESTATUS[1]}"
+}
+
+compile() { in_root x86_64-w64-mingw32-gcc -shared -s "$@"; }
+
+build_root() {
+    [[ ! -d $root ]] || return 0
+    local mirror
+    # shellcheck disable=SC2016 # apt expands it
+    mirror=${MIRROR:-$(apt-get indextargets --format '$(REPO_URI)' 'Origin: Debian' | grep -vm1 security)}
+    [[ -d $work/mm ]] || (cd "$work" && apt-get -qq download mmdebstrap && dpkg -x mmdebstrap_*.deb mm)
+    unshare -m "$work/mm/usr/bin/mmdebstrap" --variant=apt --dpkgopt=force-unsafe-io \
+        --include=fonts-dejavu-core,wine,wine64,gcc-mingw-w64-x86-64-win32,nsis trixie "$root.new" "deb $mirror trixie main"
+    mv "$root.new" "$root"
+}
+
+install_python() {
+    [[ -d $work/tools ]] || { python3 -m venv "$work/tools" && "$work/tools/bin/pip" -q install uv cython; }
+    [[ -d $share/winpy ]] ||
+        micromamba create -q -y -r "$work/mamba" -p "$share/winpy" --platform win-64 -c conda-forge python=3.11 icu=78
+    "$work/tools/bin/uv" pip install -q --cache-dir "$work/uvcache" --target "$share/winpy/Lib/site-packages" \
+        --python-version 3.11 --python-platform x86_64-pc-windows-msvc \
+        -r "$project/pyproject.toml" --extra meaning --extra ocr --extra bundle \
+        hypothesis pytest pytest-qt pytest-timeout rank-bm25
+    echo "Z:$share/src" >"$share/winpy/Lib/site-packages/project.pth"
+}
+
+# Qt needs two DLLs of Windows itself: Wine 10 has no icuuc, and its mscms lacks a function.
+supply_system_libraries() (
+    cd "$share"
+    [[ ! -e winpy/mscms.dll ]] || return 0
+    cp winpy/Library/bin/icu{uc,dt}78.dll winpy
+    rm winpy/Library/bin/icuuc.dll
+    echo EXPORTS >icuuc.def
+    objdump -p winpy/Lib/site-packages/PySide6/Qt6Core.dll | grep -oE '\bucnv_\w+|\bUCNV_\w+' |
+        sed 's/.*/& = icuuc78.&_78/' >>icuuc.def
+    compile -nostdlib -Wl,-e0 icuuc.def -o winpy/icuuc.dll
+    for name in OpenColorProfileW GetColorProfileFromHandle WcsCreateIccProfile CloseColorProfile; do
+        echo "void *$name(void) { return 0; }"
+    done >mscms.c
+    compile mscms.c -o winpy/mscms.dll
+)
+
+# The working tree, with each loop compiled again only if the loops have changed.
+copy_project() (
+    cd "$share"
+    rm -rf src
+    mkdir -p src compiled
+    git -C "$project" ls-files -z --cached --others --exclude-standard |
+        tar -C "$project" --null --ignore-failed-read -cT - | tar -x -C src
+    cp -r src/resources src/desktop_search
+    loops=src/desktop_search/loops
+    for declarations in "$loops"/*.pxd; do
+        name=$(basename "$declarations" .pxd)
+        [[ $name != views ]] || continue
+        library=compiled/$name-$(cat "$loops"/{"$name",layout}.py "$loops"/*.pxd | sha256sum | cut -c-16).pyd
+        if [[ ! -e $library ]]; then
+            "$work/tools/bin/cython" -3 -X show_performance_hints=False "$loops/$name.py" -o "compiled/$name.c"
+            compile -O2 -DMS_WIN64 -Iwinpy/include "compiled/$name.c" winpy/python311.dll -o "$library"
+        fi
+        cp "$library" "$loops/$name.pyd"
+    done
+)
