@@ -102,5 +102,8 @@ class Pieces:
 
     def _is_intact(self, number: int) -> bool:
         piece = self._piece(number)
-        self._stream.seek(piece.start)
-        return Piece.of(piece.start, self._stream.read(piece.size)).digest == piece.digest
+        try:
+            self._stream.seek(piece.start)
+            return Piece.of(piece.start, self._stream.read(piece.size)).digest == piece.digest
+        except OSError:
+            return False  # The reader meets the same fault, and reports it.
