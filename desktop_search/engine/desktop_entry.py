@@ -13,6 +13,7 @@ from pathlib import Path
 
 from desktop_search.disk import Disk
 from desktop_search.settings.home import Home
+from desktop_search.systems import processes
 
 APP_ID = "desktop-search"
 APP_NAME = "Desktop Search"
@@ -27,16 +28,9 @@ _RUN_KEY = r"Software\Microsoft\Windows\CurrentVersion\Run"
 
 def app_command() -> list[str]:
     """Starts this installation, whatever the PATH and the working folder are."""
-    if getattr(sys, "frozen", False):
-        is_windows = sys.platform == "win32"  # where the other program of the bundle opens a console
-        return [
-            str(Path(sys.executable).with_name("desktop-search-gui.exe")) if is_windows else sys.executable
-        ]
     # Not resolved: a virtual environment's interpreter is a link that must be called by its own name.
-    python = Path(sys.executable)
-    if sys.platform == "win32" and (windowless := python.with_name("pythonw.exe")).exists():
-        python = windowless
-    return [str(python), "-P", "-m", "desktop_search"]
+    program = processes.windowless(sys.executable)
+    return [program] if getattr(sys, "frozen", False) else [program, "-P", "-m", "desktop_search"]
 
 
 def entry_text(command: Sequence[str], icon: str = APP_ID) -> str:

@@ -1,6 +1,5 @@
 """An engine for a process that stays up and answers other programs now and then."""
 
-import os
 import threading
 import time
 from collections.abc import Iterator
@@ -9,7 +8,7 @@ from contextlib import contextmanager, suppress
 from desktop_search.engine.engine import Engine
 from desktop_search.errors import DesktopSearchError
 from desktop_search.settings.home import Home
-from desktop_search.systems import processes
+from desktop_search.systems import file_system, processes
 
 _IDLE_SECONDS = 60
 _LOOK_SECONDS = 1
@@ -38,7 +37,7 @@ class SpareEngine:
                 threading.Thread(target=self._mind, args=(self._engine,), name="spare", daemon=True).start()
             yield self._engine
         finally:
-            if os.name == "nt" and self._engine:
+            if file_system.locks_open_files and self._engine:
                 self._engine.close()  # Windows will not delete a file that is mapped
             self._returned_at = time.monotonic()
             self._lock.release()
@@ -50,7 +49,7 @@ class SpareEngine:
                 if time.monotonic() > self._returned_at + _IDLE_SECONDS:
                     self._engine = None
                     break
-                if os.name != "nt":
+                if not file_system.locks_open_files:
                     with suppress(DesktopSearchError, OSError):  # the next search reports it
                         engine.generation()  # which lets go of the files that have been erased
         engine.close()

@@ -24,7 +24,9 @@ if TYPE_CHECKING:
     from watchdog.observers.api import BaseObserver
 
 # Command-Space, Control-Space, and each of them with Option, belong to the system.
-MAC_CONVENTIONS = Conventions(hotkey="Meta+Shift+Space", completion_key="Alt+Esc", has_global_menu=True)
+MAC_CONVENTIONS = Conventions(
+    hotkey="Meta+Shift+Space", completion_key="Alt+Esc", has_global_menu=True, has_dock=True
+)
 
 _F_GETPATH, _F_FULLFSYNC, _MAXPATHLEN = 50, 51, 1024
 _SF_DATALESS = 0x40000000

@@ -28,7 +28,7 @@ class FileSystem:
     has_change_time = True
     """Whether `st_ctime` moves with every change, one of permissions included."""
     locks_open_files = False
-    """Whether an open may be refused for the instant in which the file is replaced."""
+    """Whether a mapped file cannot be deleted, nor a file opened in the instant in which it is replaced."""
 
     # These run for every file, so they are the system's own functions, with nothing around them.
     reachable: Callable[[str], str] = staticmethod(os.fspath)
@@ -155,6 +155,13 @@ class Processes:
     def die_with_parent(self) -> None:
         """Where the system can see to it. It covers a library that hangs holding the interpreter's lock."""
 
+    def allow_others_the_focus(self) -> None:
+        """Where only the process that the user started may bring a window to the front."""
+
+    def windowless(self, program: str) -> str:
+        """The twin of our interpreter, or of our bundled program, that opens no console."""
+        return program
+
     @contextmanager
     def outside_bundle(self) -> Iterator[dict[str, str]]:
         """For starting another program, which our bundle's libraries would break. Gives its environment."""
@@ -176,6 +183,8 @@ class Conventions(NamedTuple):
     hotkey: str = "Ctrl+Alt+Space"
     completion_key: str = "Ctrl+Space"
     has_global_menu: bool = False
+    has_dock: bool = False
+    """Whether a click on the app's icon only makes the running app active."""
     has_menu_entries: bool = False
     """Whether a program puts itself in the applications menu, and not its installer."""
     locale_names: Callable[[], list[str]] = list

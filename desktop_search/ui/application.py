@@ -1,6 +1,5 @@
 """The running app: the window, and what carries on while it is hidden."""
 
-import sys
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Qt, Signal
@@ -11,6 +10,7 @@ from desktop_search.engine.desktop_entry import set_start_at_login
 from desktop_search.engine.engine import Engine
 from desktop_search.engine.opening.files import open_file
 from desktop_search.query.synonyms import TEMPLATE
+from desktop_search.systems import conventions
 from desktop_search.ui.hotkey.hotkey import Hotkey
 from desktop_search.ui.resting import Resting
 from desktop_search.ui.services import Services
@@ -49,7 +49,7 @@ class Application(QObject):
         self.tray.appear()
         if services.settings.start_at_login:  # the app may have moved since the entry was written
             services.errands.run(lambda: set_start_at_login(services.engine.home, True))
-        if sys.platform == "darwin":
+        if conventions.has_dock:
             qt = QGuiApplication.instance()
             assert isinstance(qt, QGuiApplication)
             qt.applicationStateChanged.connect(self._on_state)

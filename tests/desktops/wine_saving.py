@@ -45,7 +45,10 @@ def main(work: Path) -> None:
                 time.sleep(chance.random() / 10)
             for name, word in last.items():
                 eventually(lambda name=name, word=word: found(engine, f'"{word}"') == [name], 180)
-            problems = [*engine.status().problems, *filter(None, map(Path.read_text, work.glob("home/logs/*")))]
+            problems = [
+                *engine.status().problems,
+                *filter(None, map(Path.read_text, work.glob("home/logs/*"))),
+            ]
     print(f"{len(refusals)} saves, {sum(map(bool, refusals))} refused, for at most {max(refusals):.3f} s")
     if problems or max(refusals) > _LONGEST_REFUSAL:
         sys.exit(f"FAILED: saving while we index {problems}")

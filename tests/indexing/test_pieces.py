@@ -1,5 +1,7 @@
 """A change to a log or a mailbox costs in proportion to the change."""
 
+import errno
+import io
 import tempfile
 import time
 from pathlib import Path
@@ -11,6 +13,7 @@ from hypothesis import strategies as st
 from desktop_search import Engine
 from desktop_search.indexing.root import Root
 from desktop_search.segments.builder import SegmentBuilder
+from desktop_search.systems import file_system
 from tests.readers.making_pst import Item, pst_of
 from tests.secrets import CANARY, armoured
 from tests.stepped_indexer import SteppedIndexer, improve_readers, snapshot_of
@@ -219,3 +222,19 @@ def test_a_message_that_is_marked_as_deleted_in_place_goes(engine, home, folder)
         index.catch_up(folder)
         subjects = {hit.name for hit in engine.search('"some words"').hits}
         assert subjects == {f"number{number}.eml" for number in range(3) if number not in deleted}
+
+
+def test_a_file_that_fails_while_its_pieces_are_compared_is_that_files_problem(
+    home, folder, engine, monkeypatch
+):
+    class Failing(io.BytesIO):
+        def read(self, size=-1):
+            raise OSError(errno.EIO, "Input/output error")
+
+    (path := folder / "big.log").write_text(LINE * 100_000)
+    (indexer := SteppedIndexer(home)).catch_up(folder)
+    append(path, LINE)
+    monkeypatch.setattr(file_system, "stream", lambda handle: Failing(b"unread"))
+    indexer.index()
+
+    assert [problem.path for problem in engine.status().problems] == [str(path)]

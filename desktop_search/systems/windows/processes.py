@@ -1,5 +1,6 @@
 """Processes on Windows."""
 
+import ctypes
 import os
 import sys
 import threading
@@ -15,6 +16,7 @@ assert sys.platform == "win32"
 from desktop_search.systems.windows.kernel import kernel  # noqa: E402
 
 _NO_CONSOLE_WINDOW = 0x08000000
+_ANY_PROCESS = -1
 
 
 class WindowsProcesses(Processes):
@@ -23,6 +25,15 @@ class WindowsProcesses(Processes):
 
     def __init__(self) -> None:
         self._lock = threading.RLock()
+
+    def allow_others_the_focus(self) -> None:
+        ctypes.windll.user32.AllowSetForegroundWindow(_ANY_PROCESS)
+
+    def windowless(self, program: str) -> str:
+        twin = Path(program).with_name(
+            "desktop-search-gui.exe" if getattr(sys, "frozen", False) else "pythonw.exe"
+        )
+        return str(twin) if twin.exists() else program
 
     @contextmanager
     def outside_bundle(self) -> Iterator[dict[str, str]]:

@@ -6,7 +6,6 @@ later, when the writer is suspended or cannot start.
 
 import os
 import secrets
-import sys
 import time
 from collections.abc import Iterator
 from contextlib import suppress
@@ -20,6 +19,7 @@ from desktop_search.disk import Disk
 from desktop_search.errors import DesktopSearchError
 from desktop_search.indexing.news import wake_followers
 from desktop_search.settings.home import Home
+from desktop_search.systems import processes
 
 TOKEN_VARIABLE = "XDG_ACTIVATION_TOKEN"
 _PATIENCE_SECONDS = 10
@@ -53,7 +53,7 @@ class Instance:
         Disk().make_folder(self._home.runtime)
         if self._claim():
             return True
-        _let_another_process_take_the_focus()
+        processes.allow_others_the_focus()
         # Without a query or a token the file is empty, so a full disk has room for it.
         draft = self._home.runtime / f"draft-{secrets.token_hex(8)}"
         file = draft.with_name(f"message-{secrets.token_hex(8)}.{message.wish}")
@@ -98,11 +98,3 @@ def waiting_messages(home: Home) -> list[Path]:
         return list(home.runtime.glob("message-*"))
     except OSError:
         return []
-
-
-def _let_another_process_take_the_focus() -> None:
-    if sys.platform == "win32":
-        import ctypes
-
-        any_process = -1
-        ctypes.windll.user32.AllowSetForegroundWindow(any_process)
