@@ -8,6 +8,8 @@ from desktop_search.systems import file_system
 
 
 class Disk:
+    """Every write that the index and the settings make. Tests replace it to cut the power."""
+
     def make_folder(self, path: Path) -> None:
         """Missing parents are made too. All are the owner's alone."""
         if not path.is_dir():

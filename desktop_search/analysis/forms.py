@@ -28,7 +28,7 @@ STEMMER_VERSION: str = Stemmer.version()
 
 
 class WordForms:
-    """One thread at a time."""
+    """The stemmers of every language, for indexing and for queries. One thread at a time."""
 
     def __init__(self) -> None:
         self._stemmers: dict[int, Any] = {}

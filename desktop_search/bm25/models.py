@@ -199,6 +199,8 @@ def _tokens(query: Query) -> list[str]:
 
 
 class BM25Okapi(BM25):
+    """Okapi BM25, in which a negative idf is raised to a share of the mean one."""
+
     recipe = RECIPES["okapi"]
 
     def __init__(
@@ -220,6 +222,8 @@ class BM25Okapi(BM25):
 
 
 class BM25L(BM25):
+    """BM25L, which holds a long document's length against it less than Okapi does."""
+
     recipe = RECIPES["bm25l"]
     delta = _Parameter()
 
@@ -237,6 +241,8 @@ class BM25L(BM25):
 
 
 class BM25Plus(BM25):
+    """BM25+, in which a word that is present earns at least `delta` times its idf."""
+
     recipe = RECIPES["bm25plus"]
     delta = _Parameter()
 

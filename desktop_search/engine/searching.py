@@ -39,7 +39,7 @@ def upgrade_notice(snapshot: Snapshot) -> str | None:
 
 
 class Searching:
-    """Any thread may call it, and they take turns."""
+    """The keeper of the current `Searcher`. Any thread may call it, and they take turns."""
 
     def __init__(
         self, home: Home, directory: IndexDirectory, settings: SettingsFile, on_damage: Callable[[], None]
@@ -156,7 +156,7 @@ class Searching:
         def complete(searcher: Searcher) -> list[str]:
             return completions(searcher.expander, text, limit, searcher.matchers(query, options))
 
-        # The end of a pattern is no word, and each completion that was tried would cost a scan.
+        # The end of a pattern is no word, and each completion that was tried would cost a sweep.
         if len(text) > _LONGEST_COMPLETED or any(map(has_pattern, (query := parse(text, True)).clauses)):
             return []
         options = self.options()

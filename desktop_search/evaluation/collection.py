@@ -18,6 +18,8 @@ class Record(NamedTuple):
 
 
 class Collection:
+    """A judged collection in BEIR's layout."""
+
     def __init__(self, folder: Path) -> None:
         if not folder.is_dir():
             raise CollectionError(f"There is no folder at {folder}.")

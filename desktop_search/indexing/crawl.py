@@ -21,7 +21,7 @@ from desktop_search.systems import file_system
 _STEP_FILES = 1000
 
 
-class Scope:
+class CrawlScope:
     """Some places, and everything below them."""
 
     def __init__(self, places: Collection[str]) -> None:
@@ -50,7 +50,7 @@ class Crawl:
     ) -> None:
         """`forced` files are looked into even if their fingerprint is the same."""
         self.walk = walk
-        self.scope = Scope(places)
+        self.scope = CrawlScope(places)
         self.is_whole = walk.root in places
         self.is_done = False
         self.started = time.monotonic()
@@ -65,7 +65,9 @@ class Crawl:
         self._forced = forced
         self._catalog = Catalog(snapshot)
         self._gone_folders: dict[str, bool] = {}
-        inner = Scope([root for root in walk.other_roots if root.startswith(os.path.join(walk.root, ""))])
+        inner = CrawlScope(
+            [root for root in walk.other_roots if root.startswith(os.path.join(walk.root, ""))]
+        )
         rows = snapshot.in_folders(lambda folder: folder in self.scope and folder not in inner)
         rows |= rows_of_files(snapshot, list(map(path_key, places)))
         self._rows = np.flatnonzero(rows & snapshot.live)
@@ -108,7 +110,7 @@ class Crawl:
         is_gone = ~self._seen[self._files[:-1].searchsorted(keys)]
         # Only a plain refusal is sure to last. macOS's privacy guard and failing drives answer otherwise.
         if unsure := [path for path, error in self.walk.unreadable.items() if error.errno != errno.EACCES]:
-            spared = snapshot.in_folders(Scope(unsure).__contains__)
+            spared = snapshot.in_folders(CrawlScope(unsure).__contains__)
             is_gone &= ~(spared | rows_of_files(snapshot, list(map(path_key, unsure))))[self._rows]
         rows = self._rows[is_gone]
         # Of a file's own rows, the last has its size, and they come after its members here.

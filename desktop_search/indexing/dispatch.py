@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from desktop_search.indexing.backlog import Backlog
 from desktop_search.indexing.catalog import EXCLUSIONS
-from desktop_search.indexing.crawl import Scope
+from desktop_search.indexing.crawl import CrawlScope
 from desktop_search.indexing.jobs import Death, Failure, FileTask, ReadJob, ReadResult
 from desktop_search.indexing.pool import Pool
 from desktop_search.indexing.setback import MOST_DEATHS, Setback
@@ -25,7 +25,7 @@ class Assignment:
 
     job: ReadJob
     runs_while_paused: bool = False
-    crawled: list[Scope] = field(default_factory=list)
+    crawled: list[CrawlScope] = field(default_factory=list)
     """What was crawled meanwhile. Those crawls could not know of these files."""
     result: ReadResult | None = None
 
@@ -121,7 +121,7 @@ class Dispatcher:
         """Its files go back to the backlog."""
         self._cancel(lambda assignment: assignment.job.root == root)
 
-    def note_crawl(self, scope: Scope) -> None:
+    def note_crawl(self, scope: CrawlScope) -> None:
         for assignment in self.assignments.values():
             assignment.crawled.append(scope)
 

@@ -38,6 +38,8 @@ def awaiting_vectors(snapshot: Snapshot, model: str) -> tuple[np.ndarray, int]:
 
 
 class Embedder:
+    """The maker of vector files for a snapshot's documents."""
+
     def __init__(self, snapshot: Snapshot, model: Model) -> None:
         self._snapshot = snapshot
         self._model = model

@@ -7,7 +7,7 @@ import numpy as np
 from desktop_search.store.manifest import SegmentEntry
 
 _LARGEST = 384 << 20
-"""Bounds the cost of erasing one file, and lets a large first scan finish on several cores."""
+"""Bounds the cost of erasing one file, and lets a large first indexing finish on several cores."""
 _LEAST_SHARE = 96 << 20
 _SMALLEST = 64 << 10
 _MOST_STALE = 0.2

@@ -9,6 +9,8 @@ _RATE_SECONDS = 30
 
 
 class ProgressMeter:
+    """An estimate of how far indexing has come, and of the time that is left."""
+
     def __init__(self) -> None:
         self._done = 0
         self._recent: deque[tuple[float, int]] = deque()

@@ -77,7 +77,7 @@ class ListBytes:
 @cython.final
 @cython.cclass
 class Postings:
-    """One thread at a time: it holds a cursor and scratch space."""
+    """A cursor over the lists of all segments, with scratch space. One thread at a time."""
 
     _segments: list[ListBytes]
     _first_rows: ConstU32s

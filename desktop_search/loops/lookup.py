@@ -269,7 +269,7 @@ class Dictionary:
 @cython.final
 @cython.cclass
 class Selector:
-    """One thread at a time."""
+    """The maker of selections from the dictionaries of all segments. One thread at a time."""
 
     _dictionaries: list[Dictionary]
     _entry_of_term: U32s

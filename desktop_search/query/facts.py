@@ -31,6 +31,8 @@ def with_filters(text: str, facts: list[Fact]) -> str:
 
 
 class FactFinder:
+    """One language's words for kinds and dates, and the filters that they stand for."""
+
     def __init__(self, vocabulary: Vocabulary) -> None:
         self._filters = _by_spelling(vocabulary.filters)
         self._months = _by_spelling(vocabulary.months)

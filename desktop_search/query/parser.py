@@ -66,6 +66,8 @@ def quoted(value: str) -> str:
 
 
 class _Parser:
+    """A recursive descent through one query."""
+
     def __init__(self, text: str, as_you_type: bool) -> None:
         self.notices: list[str] = []
         self.has_bad_filter = False

@@ -99,7 +99,7 @@ class Amount:
 
 
 @dataclass(frozen=True, slots=True)
-class Code:
+class GroupedCode:
     """Digits, with or without letters, that everyone groups differently."""
 
     characters: str
@@ -143,7 +143,7 @@ class Name:
         return len(text.split()) == 1
 
 
-Value: TypeAlias = Dates | Amount | Code | Phone | Name
+Value: TypeAlias = Dates | Amount | GroupedCode | Phone | Name
 
 
 def read_name(text: str) -> list[Value]:
@@ -170,7 +170,7 @@ def read_values(text: str, is_prefix: bool = False, is_exact: bool = False) -> l
         if _is_code(characters) and len(characters) in _CODE_LENGTHS:
             hexadecimal = _HEXADECIMAL.fullmatch(characters)
             code = hexadecimal[1] if hexadecimal else characters
-            values.append(Code(code, is_prefix and len(code.lstrip("0")) >= _SHORTEST_UNFINISHED))
+            values.append(GroupedCode(code, is_prefix and len(code.lstrip("0")) >= _SHORTEST_UNFINISHED))
         if phone := _INTERNATIONAL.fullmatch("+" * text.startswith("+") + characters):
             values.append(Phone(phone[1], phone[2]))
         elif not is_exact and not days and (phone := _NATIONAL.fullmatch(characters)):

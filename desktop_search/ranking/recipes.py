@@ -25,7 +25,7 @@ class Parameters(NamedTuple):
     """None for the recipe's usual value."""
 
 
-class Word(NamedTuple):
+class WordStatistics(NamedTuple):
     """What a recipe may know of a word."""
 
     documents: int
@@ -59,9 +59,11 @@ class Closeness(NamedTuple):
 
 @dataclass(frozen=True)
 class Recipe:
+    """A ranking formula: an idf, a curve of term frequency, and the bonuses that it uses."""
+
     identifier: str
     """Its version changes whenever its scores do."""
-    idf: Callable[[Word, Parameters], float]
+    idf: Callable[[WordStatistics, Parameters], float]
     curve: Callable[[Parameters, float], Curve]
     """From the parameters and the average length."""
     field_bonuses: Mapping[Field, float] = field(default_factory=dict)
@@ -97,11 +99,11 @@ def raw_idf(documents: int, frequency: int) -> float:
     return math.log((documents - frequency + 0.5) / (frequency + 0.5))
 
 
-def _positive_idf(word: Word, _: Parameters) -> float:
+def _positive_idf(word: WordStatistics, _: Parameters) -> float:
     return math.log(1 + (word.documents - word.frequency + 0.5) / (word.frequency + 0.5))
 
 
-def _bursty_idf(word: Word, parameters: Parameters) -> float:
+def _bursty_idf(word: WordStatistics, parameters: Parameters) -> float:
     """A word that names a subject clusters in fewer documents than chance would spread it over.
 
     It weighs up to twice as much (after Church and Gale's residual idf).
@@ -110,12 +112,12 @@ def _bursty_idf(word: Word, parameters: Parameters) -> float:
     return _positive_idf(word, parameters) * (2 - word.frequency / max(by_chance, word.frequency))
 
 
-def _okapi_idf(word: Word, parameters: Parameters) -> float:
+def _okapi_idf(word: WordStatistics, parameters: Parameters) -> float:
     idf = raw_idf(word.documents, word.frequency)
     return idf if idf >= 0 else parameters.epsilon * word.mean_idf()
 
 
-def _romip_weight(word: Word, _: Parameters) -> float:
+def _romip_weight(word: WordStatistics, _: Parameters) -> float:
     return -math.log(-math.expm1(-1.5 * word.occurrences() / word.documents))
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from desktop_search.loops.packed import OCCURRENCE_BITS
 from desktop_search.loops.score import Scoreboard
-from desktop_search.ranking.recipes import Parameters, Recipe, Word, raw_idf
+from desktop_search.ranking.recipes import Parameters, Recipe, WordStatistics, raw_idf
 
 EVERY_DOCUMENT = b""
 
@@ -45,7 +45,7 @@ class Scorer:
         if not frequency:
             return 0.0
         return recipe.idf(
-            Word(self.document_count, frequency, occurrences, lambda: self.mean_idf), parameters
+            WordStatistics(self.document_count, frequency, occurrences, lambda: self.mean_idf), parameters
         )
 
     def score(

@@ -15,6 +15,8 @@ REACH = 64
 
 
 class StretchModel(NamedTuple):
+    """A model of how the words that a person remembers lie together in a text."""
+
     widths: tuple[int, ...] = (4, 8, 16, 32, REACH)
     """Each is as likely as the next."""
     in_order: float = 0.2

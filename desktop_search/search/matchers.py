@@ -30,6 +30,8 @@ _MOST_KEPT_SPANS = 1 << 18
 
 
 class Matcher:
+    """A condition on documents."""
+
     is_exact = True
     """Whether `bound` is already the answer."""
 
@@ -43,6 +45,8 @@ class Matcher:
 
 
 class Mask(Matcher):
+    """The documents of a mask."""
+
     def __init__(self, mask: np.ndarray) -> None:
         self._mask = mask
 
@@ -50,7 +54,7 @@ class Mask(Matcher):
         return self._mask
 
 
-class Census(NamedTuple):
+class WordCensus(NamedTuple):
     """How common a word is. Folders do not count, so that they never change a file's score."""
 
     documents: int
@@ -89,9 +93,9 @@ class Placed(Matcher):
         return self, None
 
     @cached_property
-    def census(self) -> Census:
+    def census(self) -> WordCensus:
         occurrences, folders = count_cells(self.cells.data, self.reader.snapshot.folders.data.cast("B"))
-        return Census(len(self.cells) - len(folders), occurrences, folders)
+        return WordCensus(len(self.cells) - len(folders), occurrences, folders)
 
     def match(self, within: np.ndarray) -> np.ndarray:
         if self.is_exact:
@@ -296,6 +300,8 @@ class Checked(Placed):
 
 
 class Near(Placed):
+    """Words in any order, with at most `slack` others among them."""
+
     is_exact = False
 
     def __init__(self, reader: TermReader, words: Sequence[Placed], slack: int) -> None:
@@ -316,6 +322,8 @@ class Near(Placed):
 
 
 class AllOf(Matcher):
+    """The documents that meet every child."""
+
     def __init__(self, children: Sequence[Matcher]) -> None:
         self._children = children
         self.is_exact = all(child.is_exact for child in children)
@@ -335,6 +343,8 @@ class AllOf(Matcher):
 
 
 class AnyOf(Matcher):
+    """The documents that meet some child."""
+
     def __init__(self, children: Sequence[Matcher]) -> None:
         self._children = children
         self.is_exact = all(child.is_exact for child in children)
@@ -356,6 +366,8 @@ class AnyOf(Matcher):
 
 
 class Without(Matcher):
+    """The documents that do not meet a child."""
+
     def __init__(self, child: Matcher, documents: np.ndarray) -> None:
         self._child = child
         self._documents = documents

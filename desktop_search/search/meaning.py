@@ -39,7 +39,7 @@ def meaningful_text(nodes: list[tree.Node]) -> str:
 
 
 class Meaning:
-    """For one query."""
+    """How close each document is to one query in meaning, and what that earns."""
 
     def __init__(self, index: VectorIndex, vector: np.ndarray) -> None:
         self._index = index

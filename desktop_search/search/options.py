@@ -10,6 +10,8 @@ from desktop_search.search.meaning import QueryMeaning
 
 @dataclass(slots=True)
 class Options:
+    """How a query is to be matched, ranked and listed."""
+
     limit: int = 20
     offset: int = 0
     recipe: Recipe = RECIPES["default"]
@@ -20,7 +22,7 @@ class Options:
     """Whether each tier is listed from its end. Full matches are still first."""
     snippets: bool = True
     patience: float | None = None
-    """The seconds after which a pattern's scan stops, and the results say that they are unfinished."""
+    """The seconds after which a pattern's sweep stops, and the results say that they are unfinished."""
     explain: bool = False
     fold_copies: bool = False
     near_misses: bool = True

@@ -32,7 +32,7 @@ _FOR_A_SNIPPET = 8
 
 
 class Deadline:
-    """When scans are to stop, and the documents that they therefore left unread."""
+    """When sweeps are to stop, and the documents that they therefore left unread."""
 
     def __init__(self) -> None:
         self.time = math.inf
@@ -47,7 +47,7 @@ class Deadline:
             self.time = math.inf
 
 
-class Patterns:
+class PatternFinder:
     """The source of matchers for `re:`. For one snapshot, and one thread at a time."""
 
     def __init__(self, reader: TermReader, text: TextReader, scanner: Scanner) -> None:
@@ -55,20 +55,20 @@ class Patterns:
         self._lines = LineReader(reader, text)
         self._scanner = scanner
         self._letters = Letters(reader)
-        self._scans: dict[str, Scan] = {}
+        self._sweeps: dict[str, Sweep] = {}
         self.deadline = Deadline()
 
     def matcher(self, node: Pattern) -> Placed:
-        """The latest scans are kept, since a query that is being typed asks for them again."""
-        scan = self._scans.pop(node.text, None) or Scan(self._reader, self._lines, self._letters, node)
-        self._scans[node.text] = scan
-        if len(self._scans) > _REMEMBERED:
-            del self._scans[next(iter(self._scans))]
-        return _Matching(self._reader, scan, self.deadline, self._scanner)
+        """The latest sweeps are kept, since a query that is being typed asks for them again."""
+        sweep = self._sweeps.pop(node.text, None) or Sweep(self._reader, self._lines, self._letters, node)
+        self._sweeps[node.text] = sweep
+        if len(self._sweeps) > _REMEMBERED:
+            del self._sweeps[next(iter(self._sweeps))]
+        return _PatternMatcher(self._reader, sweep, self.deadline, self._scanner)
 
 
-class Scan:
-    """What is known so far of the documents that one pattern matches."""
+class Sweep:
+    """One pattern's pass over the stored text, and what it has found so far."""
 
     def __init__(self, reader: TermReader, lines: LineReader, letters: Letters, node: Pattern) -> None:
         self._lines = lines
@@ -158,21 +158,23 @@ class Scan:
         return mask
 
 
-class _Matching(Placed):
+class _PatternMatcher(Placed):
+    """A sweep as a matcher. Its spans are the words that the pattern touches."""
+
     is_exact = False
 
-    def __init__(self, reader: TermReader, scan: Scan, deadline: Deadline, scanner: Scanner) -> None:
+    def __init__(self, reader: TermReader, sweep: Sweep, deadline: Deadline, scanner: Scanner) -> None:
         super().__init__(reader)
-        self._scan = scan
+        self._sweep = sweep
         self._deadline = deadline
         self._scanner = scanner
-        self._cells = NO_SPANS  # a pattern is not scored, and its tally would cost a scan of everything
+        self._cells = NO_SPANS  # a pattern is not scored, and its tally would cost a sweep of everything
 
     def bound(self) -> np.ndarray:
-        return self._scan.candidates
+        return self._sweep.candidates
 
     def match(self, within: np.ndarray) -> np.ndarray:
-        return self._scan.match(within, self._deadline)
+        return self._sweep.match(within, self._deadline)
 
     def spans(self, rows: np.ndarray) -> np.ndarray:
         return self._spans(rows, None)
@@ -185,14 +187,14 @@ class _Matching(Placed):
         within, is_settled = np.zeros((2, self.reader.snapshot.row_count), bool)
         within[rows] = True
         spans: list[int] = []
-        for lines in self._scan.lines(np.flatnonzero(self.match(within)), is_settled.data):
+        for lines in self._sweep.lines(np.flatnonzero(self.match(within)), is_settled.data):
             spans += (found := list(islice(self._spans_in(lines), most)))
             is_settled[lines.document] = bool(most and found)
         return np.unique(np.array(spans, np.uint64))
 
     def _spans_in(self, lines: Lines) -> Iterator[int]:
         bounds = None
-        for start, end in self._scan.pattern.matches(lines.text):
+        for start, end in self._sweep.pattern.matches(lines.text):
             bounds = bounds or [array.data for array in word_bounds(self._scanner, lines.blocks)]
             first, last = _touched(lines, bounds[0], bounds[1], start + lines.offset, end + lines.offset)
             for word in range(first, last, MAX_EVENT_WORDS):

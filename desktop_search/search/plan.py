@@ -31,6 +31,8 @@ _HASHTAG = re.compile(r"#[^\W\d_]")
 
 
 class Clause(NamedTuple):
+    """One condition of a query, as it was parsed and as it is matched."""
+
     node: tree.Node
     matcher: Matcher
 
@@ -59,6 +61,8 @@ class MetFact(NamedTuple):
 
 @dataclass
 class Plan:
+    """What a query must match, what of it is scored, and what is highlighted."""
+
     query: tree.Query
     clauses: list[Clause] = field(default_factory=list)
     scored: list[Scored] = field(default_factory=list)

@@ -32,7 +32,7 @@ class Bonuses(NamedTuple):
 
 
 class Proximity:
-    """For a query's words in order, each with whether it is a stop word."""
+    """The bonuses for one query. It takes the words in order, each with whether it is a stop word."""
 
     def __init__(
         self, reader: TermReader, sequence: list[tuple[Placed, bool]], inherited: list[Inherited]

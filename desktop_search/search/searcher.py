@@ -22,7 +22,7 @@ from desktop_search.search.likeness import Likeness
 from desktop_search.search.matchers import AllOf, Mask, Matcher
 from desktop_search.search.options import Options
 from desktop_search.search.page import Pager
-from desktop_search.search.patterns import Patterns
+from desktop_search.search.patterns import PatternFinder
 from desktop_search.search.plan import Plan, Planner, holding_any_of
 from desktop_search.search.promotion import leading, outscoring
 from desktop_search.search.rank import Ranker
@@ -53,7 +53,7 @@ class Searcher:
         self.expander = Expander(reader, forms)
         self._scanner = scanner
         self._context = Context(self.family)
-        self._patterns = Patterns(reader, self.snippets.text, scanner)
+        self._patterns = PatternFinder(reader, self.snippets.text, scanner)
         self._surroundings = Surroundings(reader, self.snippets.text, scanner)
         self._likeness = Likeness(self.expander, self.snippets.text, scanner)
         ties = tie_order(snapshot)

@@ -94,7 +94,7 @@ def character_ranges(text: bytes, ranges: list[tuple[int, int]]) -> tuple[str, l
 
 
 class Snippets:
-    """For one snapshot, and one thread at a time."""
+    """The maker of snippets. For one snapshot, and one thread at a time."""
 
     def __init__(self, snapshot: Snapshot, scanner: Scanner) -> None:
         self._snapshot = snapshot

@@ -6,7 +6,7 @@ from datetime import date
 import numpy as np
 
 from desktop_search.analysis.folding import plain
-from desktop_search.query.values import COUNTRY_CODES, Amount, Code, Dates, Name, Phone, Value
+from desktop_search.query.values import COUNTRY_CODES, Amount, Dates, GroupedCode, Name, Phone, Value
 from desktop_search.query.vocabulary import DATE_FILLERS, MONTH_NUMBERS
 from desktop_search.search.expansion import REPEATING_FIELDS, Expander
 from desktop_search.search.matchers import Edge, Lattice, Placed, Term, is_among
@@ -45,7 +45,7 @@ class ValueFinder:
                 return self._any([way for day in sorted(value.days) for way in self._date(day, fields)])
             case Amount():
                 return self._amount(value, fields, is_one_word)
-            case Code():
+            case GroupedCode():
                 return self._code(value, fields, is_one_word)
             case Phone():
                 return self._phone(value, fields)
@@ -85,7 +85,7 @@ class ValueFinder:
         edges += [Edge(0, 2, whole)] if "" in padded else []
         return Lattice(self._reader, edges if whole.is_possible else [], 2)
 
-    def _code(self, code: Code, fields: int, is_one_word: bool) -> Lattice:
+    def _code(self, code: GroupedCode, fields: int, is_one_word: bool) -> Lattice:
         # The one word that was typed may have had a 0x, and then the bare code is another spelling.
         may_be_hexadecimal = len(code.characters) >= _SHORTEST_HEXADECIMAL
         edges, end = self._cuts(

@@ -23,7 +23,7 @@ _ALL_BUT_THE_TEXT = DOCUMENT_BITS | flag_bits(Grade.TYPED | Grade.FORM, Field.NA
 
 
 class Weights:
-    """For one plan."""
+    """The weights of one plan's words, folders and facts."""
 
     def __init__(
         self, scorer: Scorer, recipe: Recipe, parameters: Parameters, plan: Plan, scale: float

@@ -37,6 +37,8 @@ class Seal(NamedTuple):
 
 
 class SectionWriter:
+    """A segment's file while it is written, one section after another."""
+
     def __init__(self, file: BinaryIO) -> None:
         self._file = file
         self._offset = 0
@@ -72,6 +74,8 @@ class SectionWriter:
 
 
 class Section:
+    """One named array of a file, whose pages are verified as they are read."""
+
     def __init__(self, label: str, data: memoryview, dtype: str, checksums: np.ndarray | None) -> None:
         self.unverified = data
         self.verified_pages = bytearray([checksums is None]) * (len(data) + _PAGE - 1 >> PAGE_BITS)

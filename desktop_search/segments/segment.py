@@ -147,6 +147,8 @@ class Segment:
 
 
 class _Views(dict[str, memoryview]):
+    """The verified sections, by name."""
+
     def __init__(self, sections: Mapping[str, Section]) -> None:
         self._sections = sections
 

@@ -26,7 +26,7 @@ def model_identity(folder: Path) -> str:
 
 
 class Model:
-    """Any thread may call it."""
+    """A sentence embedding model. Any thread may call it."""
 
     def __init__(self, folder: Path, threads: int = 1) -> None:
         require_runtime()

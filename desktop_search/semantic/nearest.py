@@ -51,7 +51,7 @@ class VectorIndex:
 
 
 class Nearness:
-    """For one query. A document is as close as its closest passage."""
+    """The distances from one query. A document is as close as its closest passage."""
 
     def __init__(self, index: VectorIndex, query: np.ndarray) -> None:
         self.index = index

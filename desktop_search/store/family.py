@@ -10,7 +10,7 @@ from desktop_search.store.snapshot import Snapshot
 
 
 class Family:
-    """Each part is worked out when it is first needed. Folders are numbered in the order of their rows."""
+    """The tree of a snapshot's folders, and its messages' attachments. Folders are numbered by row."""
 
     def __init__(self, snapshot: Snapshot) -> None:
         self.snapshot = snapshot

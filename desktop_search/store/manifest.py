@@ -27,6 +27,8 @@ class PatchEntry(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class SegmentEntry:
+    """A segment as a manifest lists it."""
+
     name: str
     seal: Seal
     live: np.ndarray
@@ -73,6 +75,8 @@ class FolderRecord:
 
 @dataclass(frozen=True, eq=False)
 class Manifest:
+    """One generation: its segments, its vector files, and what was last seen of each folder."""
+
     generation: int = 0
     segments: tuple[SegmentEntry, ...] = ()
     folders: dict[str, FolderRecord] = field(default_factory=dict)

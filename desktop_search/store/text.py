@@ -20,6 +20,8 @@ _DOCUMENT_COLUMNS = ("role", "attachment_depth", "kind", "unit", "date", "size")
 
 
 class Block(NamedTuple):
+    """About 16 KB of a document's text, compressed alone."""
+
     segment: Segment
     number: int
 
