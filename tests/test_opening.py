@@ -6,7 +6,7 @@ from pathlib import PureWindowsPath
 import pytest
 
 from desktop_search.engine.opening.desktop import OpeningError
-from desktop_search.engine.opening.files import Opening, handlers_for, open_file
+from desktop_search.engine.opening.files import OpenOutcome, handlers_for, open_file
 from desktop_search.engine.opening.places import Place, arguments_at
 from desktop_search.errors import SettingError
 from desktop_search.settings.values import Settings
@@ -60,7 +60,7 @@ def test_the_default_program_is_told_the_place(system, pdf, note, command, expec
     system.entry("chosen", command)
     system.associate(pdf="chosen", plain="chosen")
     path, place = (note, Place(line=12)) if "NOTE" in expected else (pdf, Place(page=7))
-    assert open_file(path, place) is Opening.AT_PLACE
+    assert open_file(path, place) is OpenOutcome.AT_PLACE
     words = [word.replace("PDF", str(pdf)).replace("NOTE", str(note)) for word in expected.split()]
     assert system.calls == [[word.replace("ADDRESS", pdf.as_uri()) for word in words]]
 
@@ -140,16 +140,16 @@ def test_a_script_goes_only_to_an_editor(system, folder):
     write_files(folder, {"tool.py": "print()", "setup.exe": "MZ\0"})
     script, place = folder / "tool.py", Place(line=3)
     system.install(**{"x-python": "python3 kate"})
-    assert open_file(script, place) is Opening.REFUSED
-    assert open_file(script, place, {"code": ["python3", "{path}"]}) is Opening.REFUSED
-    assert open_file(folder / "setup.exe", place, {"exe": ["kate", "{path}"]}) is Opening.REFUSED
+    assert open_file(script, place) is OpenOutcome.REFUSED
+    assert open_file(script, place, {"code": ["python3", "{path}"]}) is OpenOutcome.REFUSED
+    assert open_file(folder / "setup.exe", place, {"exe": ["kate", "{path}"]}) is OpenOutcome.REFUSED
     assert [each.name for each in handlers_for(script)] == ["kate"] and system.calls == []
     system.install(plain="gedit")
     open_file(script, place)
     open_file(script)
     assert system.calls == [["gedit", "+3", str(script)], ["gedit", str(script)]]
     system.install(plain="gnome-text-editor")
-    assert open_file(script, place) is Opening.AS_USUAL
+    assert open_file(script, place) is OpenOutcome.AS_USUAL
     assert system.calls[-1] == ["gnome-text-editor", str(script)]
     system.program("gnome-text-editor", status=1)
     with pytest.raises(OpeningError, match="editor could not open"):
@@ -165,8 +165,8 @@ def test_open_with_comes_first_and_an_extension_before_a_type(system, pdf, note,
         "pdf": ["mine", "-p{page}", "{path}"],
     }
     monkeypatch.chdir(pdf.parent)
-    assert open_file(pdf.relative_to(pdf.parent), Place(page=7), commands) is Opening.AT_PLACE
-    assert open_file(note, open_with=commands) is Opening.AS_USUAL
+    assert open_file(pdf.relative_to(pdf.parent), Place(page=7), commands) is OpenOutcome.AT_PLACE
+    assert open_file(note, open_with=commands) is OpenOutcome.AS_USUAL
     assert system.calls == [["mine", "-p7", str(pdf)], ["mine", f"{note}:1"]]
     for command, reason in ((["absent", "{path}"], "not installed"), (["sh", "-c", "x {path}"], "a shell")):
         with pytest.raises(OpeningError, match=reason):

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication
 from desktop_search.records.places import shown_member, shown_place
 from desktop_search.ui.finding.filters import spoken_query
 from desktop_search.ui.finding.labels import Label, is_machine_made, location_label, name_label
-from desktop_search.ui.finding.lettering import Lettering
+from desktop_search.ui.finding.line_painter import LinePainter
 from desktop_search.ui.look.theme import LIGHT, scaled_font
 from tests.readers.making import mail_of
 from tests.readers.making_media import photo_of
@@ -77,7 +77,7 @@ def test_offsets_are_left_out_and_other_numbers_kept():
 @pytest.mark.parametrize("start", [0, 60, 120, 195])
 def test_a_shortened_line_keeps_its_match(qapp, start):
     text = "x" * start + "heron" + "y" * (195 - start)
-    short = Lettering(scaled_font(1), LIGHT).fitted(Label(text, [(start, start + 5)]), 300)
+    short = LinePainter(scaled_font(1), LIGHT).fitted(Label(text, [(start, start + 5)]), 300)
     assert len(short.text) < 100 and marked(short) == ["heron"]
 
 

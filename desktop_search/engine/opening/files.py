@@ -16,7 +16,7 @@ from desktop_search.settings.open_with import command_for, is_shell_script, obje
 from desktop_search.systems import file_system
 
 
-class Opening(Enum):
+class OpenOutcome(Enum):
     """What became of a file."""
 
     AT_PLACE = auto()
@@ -31,30 +31,30 @@ def open_file(
     open_with: Mapping[str, Sequence[str]] | None = None,
     kind: Kind | None = None,
     handler: Handler | None = None,
-) -> Opening:
+) -> OpenOutcome:
     """In `handler`, or else by the `open_with` setting, or else in the system's default program."""
     path = _for_programs(path)
     path.stat()
     needs_editor = is_program(path)
     if needs_editor and not is_text(path):
-        return Opening.REFUSED
+        return OpenOutcome.REFUSED
     kind = kind or (Kind.FOLDER if path.is_dir() else kind_of(path.name))
     if not handler and (command := command_for(open_with or {}, path.name, kind)):
         if needs_editor and not is_editor(command[0]) and "{line}" not in "".join(command):
-            return Opening.REFUSED
+            return OpenOutcome.REFUSED
         return _run_command(command, path, place)
 
     known = handler or (_desktop().default_handler(path) if needs_editor or any(place) else None)
     if needs_editor and not (known and is_editor(known.program)):
-        return Opening.REFUSED
+        return OpenOutcome.REFUSED
     if known and (arguments := arguments_at(known.program, path, place)) and known.run(arguments):
-        return Opening.AT_PLACE
+        return OpenOutcome.AT_PLACE
     if known and (handler or needs_editor):
         if not known.open(path):
             raise OpeningError(f"{known.name} could not open {path.name}.")
     elif not _desktop().open_as_usual(path):
         raise OpeningError(f"No program on this computer could open {path.name}.")
-    return Opening.AS_USUAL
+    return OpenOutcome.AS_USUAL
 
 
 def handlers_for(path: Path) -> list[Handler]:
@@ -86,7 +86,7 @@ def _for_programs(path: Path) -> Path:
     return Path(file_system.for_programs(str(path.absolute())))
 
 
-def _run_command(command: Sequence[str], path: Path, place: Place) -> Opening:
+def _run_command(command: Sequence[str], path: Path, place: Place) -> OpenOutcome:
     if objection := objection_to_command(command):  # the file may have been edited by hand
         raise OpeningError(f"The open_with command {objection}")
     program = shutil.which(os.path.expanduser(command[0]))
@@ -96,7 +96,7 @@ def _run_command(command: Sequence[str], path: Path, place: Place) -> Opening:
         raise OpeningError(f"{program} is run by a shell. In open_with, name the program's .exe file.")
     if not start([program, *filled(command[1:], path, place)]):
         raise OpeningError(f"{command[0]}, which the open_with setting names, could not open {path.name}.")
-    return Opening.AT_PLACE if tells_place("".join(command), place) else Opening.AS_USUAL
+    return OpenOutcome.AT_PLACE if tells_place("".join(command), place) else OpenOutcome.AS_USUAL
 
 
 def _desktop() -> Desktop:

@@ -5,18 +5,20 @@ from pathlib import Path
 
 from desktop_search.engine.engine import Engine
 from desktop_search.engine.opening.desktop import Handler
-from desktop_search.engine.opening.files import Opening, open_file, reveal
+from desktop_search.engine.opening.files import OpenOutcome, open_file, reveal
 from desktop_search.engine.opening.places import Place, snippet_place
 from desktop_search.readers.kinds import member_with_content
 from desktop_search.records.document import Kind
 from desktop_search.records.results import Hit
 
 
-def open_hit(engine: Engine, hit: Hit, place: Place | None = None, handler: Handler | None = None) -> Opening:
+def open_hit(
+    engine: Engine, hit: Hit, place: Place | None = None, handler: Handler | None = None
+) -> OpenOutcome:
     """At `place`, or else at its snippet. A member opens as a copy, and a program is shown in its folder."""
     path = engine.openable_path(unpacked(hit))
     opening = open_file(path, place or snippet_place(hit), engine.settings.open_with, hit.kind, handler)
-    if opening is Opening.REFUSED:
+    if opening is OpenOutcome.REFUSED:
         reveal(Path(hit.path))
     return opening
 

@@ -8,7 +8,7 @@ from desktop_search.engine.opening.places import NOWHERE, Place, snippet_place
 from desktop_search.records.counting import counted
 from desktop_search.records.document import Kind
 from desktop_search.records.results import Hit
-from desktop_search.ui.finding.session import Request, identity
+from desktop_search.ui.finding.session import SearchRequest, identity
 
 _PAGE_WITH_SNIPPETS, _PAGE = 500, 5000
 """Small enough that a keystroke never waits long for the engine."""
@@ -19,7 +19,7 @@ class HitBatch:
     """Some listed hits, or every match of a request."""
 
     listed: list[Hit]
-    request: Request | None = None
+    request: SearchRequest | None = None
     """Set if every match is meant."""
     total: int = 0
     """How many those are."""

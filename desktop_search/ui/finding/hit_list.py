@@ -21,7 +21,7 @@ from desktop_search.records.results import Hit
 from desktop_search.ui.finding.hit_delegate import HitDelegate
 from desktop_search.ui.finding.hit_model import HitModel, Index
 from desktop_search.ui.finding.row_painter import TILE_WIDTH, Form, RowPainter
-from desktop_search.ui.finding.rows import PastSearch, Row, spoken
+from desktop_search.ui.finding.rows import ListRow, PastSearch, spoken
 from desktop_search.ui.finding.selection import Selection
 from desktop_search.ui.look.theme import Theme
 from desktop_search.ui.thumbnails import Thumbnails
@@ -50,7 +50,7 @@ class HitList(QTableView):
         self._theme = theme
         self._model = HitModel(self)
         self._is_refilling = False
-        self._kept: tuple[int, Row, int] | None = None
+        self._kept: tuple[int, ListRow, int] | None = None
         """The row that is selected, the row that the user chose, and where that was."""
         self._unusual_lines: set[int] = set()
         self.selected_number = -1
@@ -79,7 +79,7 @@ class HitList(QTableView):
         theme.changed.connect(self._recolor)
 
     @property
-    def rows(self) -> list[Row]:
+    def rows(self) -> list[ListRow]:
         return self._model.rows
 
     @property
@@ -97,7 +97,7 @@ class HitList(QTableView):
         """Whether every full match of the query is selected, also those that are not listed yet."""
         return self.selection.is_all
 
-    def show_rows(self, rows: list[Row], keeps_place: bool) -> None:
+    def show_rows(self, rows: list[ListRow], keeps_place: bool) -> None:
         """With `keeps_place`, the selected file stays selected and the view stays where it is."""
         number, scrolled, was_in_view = 0, 0, True
         if keeps_place and self.selected_number >= 0:
@@ -241,10 +241,10 @@ class HitList(QTableView):
         self.viewport().update()
 
 
-def _successor(chosen: Row, rows: list[Row], place: int) -> int:
+def _successor(chosen: ListRow, rows: list[ListRow], place: int) -> int:
     """Where a row is now: itself, or else the same file under another folder, or else its old place."""
 
-    def is_moved(row: Row) -> bool:
+    def is_moved(row: ListRow) -> bool:
         old, new = chosen.item, row.item
         return (
             isinstance(old, Hit)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
 
 from desktop_search.records.results import Hit
-from desktop_search.ui.finding.rows import Row, spoken, tooltip_of
+from desktop_search.ui.finding.rows import ListRow, spoken, tooltip_of
 
 Index = QModelIndex | QPersistentModelIndex
 _SPOKEN_ROLES = (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.AccessibleTextRole)
@@ -18,12 +18,12 @@ class HitModel(QAbstractTableModel):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self.rows: list[Row] = []
+        self.rows: list[ListRow] = []
         self.columns = 1
         self.starts: Sequence[int] = ()
         """The number of each line's first row."""
 
-    def fill(self, rows: list[Row], columns: int) -> None:
+    def fill(self, rows: list[ListRow], columns: int) -> None:
         self.beginResetModel()
         self.rows, self.columns, self.starts = rows, columns, range(len(rows))
         if columns > 1:

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from desktop_search.engine.opening.desktop import Handler
-from desktop_search.engine.opening.files import Opening, by_folder, handlers_for, reveal
+from desktop_search.engine.opening.files import OpenOutcome, by_folder, handlers_for, reveal
 from desktop_search.engine.opening.hits import open_hit, unpacked
 from desktop_search.engine.opening.places import Place
 from desktop_search.errors import DesktopSearchError
@@ -42,7 +42,7 @@ class HitOpener:
                 except (DesktopSearchError, OSError) as error:
                     failures.append(explain_error(error))
                 else:
-                    is_failure = opening is Opening.REFUSED and batch.count > 1
+                    is_failure = opening is OpenOutcome.REFUSED and batch.count > 1
                     (failures if is_failure else successes).append(_sentence(hit, place, opening))
             return successes, failures
 
@@ -120,12 +120,14 @@ class HitOpener:
         return count > _MOST_WINDOWS
 
 
-def _sentence(hit: Hit, place: Place, opening: Opening) -> str:
-    if opening is Opening.REFUSED:
+def _sentence(hit: Hit, place: Place, opening: OpenOutcome) -> str:
+    if opening is OpenOutcome.REFUSED:
         return f"{hit.name} could run as a program, so it is shown in its folder."
     opened = (
         f"Opened {hit.name}" if unpacked(hit).member is None else f"Opened a read-only copy of {hit.name}"
     )
     if not (where := place_text(hit.unit, place.page or place.line)):
         return f"{opened}."
-    return f"{opened} at {where}." if opening is Opening.AT_PLACE else f"{opened}. The match is on {where}."
+    return (
+        f"{opened} at {where}." if opening is OpenOutcome.AT_PLACE else f"{opened}. The match is on {where}."
+    )

@@ -3,7 +3,7 @@
 from desktop_search.records.results import Hit, Order, Results
 from desktop_search.ui.finding.form_choice import FormChoice
 from desktop_search.ui.finding.hit_list import HitList
-from desktop_search.ui.finding.rows import Detour, Row, rows_of
+from desktop_search.ui.finding.rows import Detour, ListRow, rows_of
 from desktop_search.ui.finding.session import FIRST_PAGE, Session, identity
 from desktop_search.ui.memory import Memory
 
@@ -37,16 +37,16 @@ class ListFiller:
     def go_to(self, origin: Hit, hit: Hit, remark: str) -> None:
         """Selects a hit. If it is not listed, it goes under `origin` until the query changes."""
         if identity(hit) not in (each.key for each in self._hits.rows):
-            self._detours.append(Detour(origin, Row(hit, remark=remark)))
+            self._detours.append(Detour(origin, ListRow(hit, remark=remark)))
             self.fill(keeps_place=True)
         if identity(hit) in (keys := [each.key for each in self._hits.rows]):
             self._hits.step(keys.index(identity(hit)) - self._hits.selected_number)
 
-    def _keep_selected(self, rows: list[Row], results: Results) -> None:
+    def _keep_selected(self, rows: list[ListRow], results: Results) -> None:
         """A scan's later hits must not push the selected row off the list, or Enter would open another."""
         place = self._hits.selected_number
         selected = self._hits.rows[place]
         was_kept = selected.remark == _KEPT and self._shown.generation == results.generation
         may_be_pushed_off = results.has_more and (self._shown.is_unfinished or was_kept)
         if may_be_pushed_off and all(row.key != selected.key for row in rows):
-            rows.insert(place, Row(selected.item, remark=_KEPT))
+            rows.insert(place, ListRow(selected.item, remark=_KEPT))

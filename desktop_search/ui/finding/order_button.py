@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QMenu
 
 from desktop_search.records.results import Order
-from desktop_search.ui.finding.session import Request
+from desktop_search.ui.finding.session import SearchRequest
 from desktop_search.ui.keymap import Keymap
 from desktop_search.ui.look.controls import Button
 
@@ -24,5 +24,5 @@ class OrderButton(Button):
         menu.addSeparator()
         menu.addActions([keymap[name] for name in ("reverse_sort", "toggle_compact", "toggle_grid")])
 
-    def describe(self, request: Request) -> None:
+    def describe(self, request: SearchRequest) -> None:
         self.set_text(_REVERSED[request.order] if request.reverse else f"By {request.order.value}")

@@ -11,8 +11,8 @@ from desktop_search.records.results import Hit, Order
 from desktop_search.ui.describing import date_of, size_of
 from desktop_search.ui.finding import rows
 from desktop_search.ui.finding.labels import Label, location_label, name_label, snippet_label
-from desktop_search.ui.finding.lettering import CUT_END, Lettering
-from desktop_search.ui.finding.rows import PastSearch, Row
+from desktop_search.ui.finding.line_painter import CUT_END, LinePainter
+from desktop_search.ui.finding.rows import ListRow, PastSearch
 from desktop_search.ui.look.icons import file_icon, outline
 from desktop_search.ui.look.theme import SMALL, Colors, scaled_font
 from desktop_search.ui.thumbnails import LARGE_SIZE, SMALL_SIDE, Thumbnail
@@ -43,7 +43,7 @@ class RowPainter:
         self._colors = colors
         self._text, self._muted, self._accent = map(QColor, (colors.text, colors.muted, colors.accent_text))
         self._strong, self._plain, self._small, self._heading = (
-            Lettering(scaled_font(scale, weight), colors)
+            LinePainter(scaled_font(scale, weight), colors)
             for scale, weight in (
                 (1, QFont.Weight.DemiBold),
                 (1, QFont.Weight.Normal),
@@ -66,7 +66,7 @@ class RowPainter:
     def hit_height(self) -> int:
         return self._heights[self.form]
 
-    def height_of(self, row: Row) -> int:
+    def height_of(self, row: ListRow) -> int:
         body = self.hit_height if isinstance(row.item, Hit) else min(self._line + 14, self.hit_height)
         return body - self._line * row.is_brief + (self.heading_height if row.heading else 0)
 
@@ -80,7 +80,7 @@ class RowPainter:
         painter.setBrush(QColor(self._colors.selection) if is_selected else Qt.BrushStyle.NoBrush)
         painter.drawRoundedRect(box.toRectF().adjusted(0.5, 1.5, -0.5, -0.5), 7, 7)
 
-    def paint(self, painter: QPainter, box: QRect, row: Row, thumbnail: Thumbnail | None) -> None:
+    def paint(self, painter: QPainter, box: QRect, row: ListRow, thumbnail: Thumbnail | None) -> None:
         painter.setLayoutDirection(Qt.LayoutDirection.LeftToRight)  # or an Arabic name would flip its path
         left, top, right = box.x() + _PADDING, box.y(), box.right() - _PADDING
         if isinstance(hit := row.item, PastSearch):
@@ -119,7 +119,9 @@ class RowPainter:
                 left, top, self._file_icon(hit.kind, extension, side, painter.device().devicePixelRatioF())
             )
 
-    def _paint_roomy(self, painter: QPainter, row: Row, hit: Hit, left: int, first: int, right: int) -> None:
+    def _paint_roomy(
+        self, painter: QPainter, row: ListRow, hit: Hit, left: int, first: int, right: int
+    ) -> None:
         step, half = self._line - 1, (right - left) // 2
         last = first + step * (1 if row.is_brief else 2)
         painter.setPen(self._muted)
@@ -139,7 +141,7 @@ class RowPainter:
         self._strong.draw(painter, self._strong.fitted(name_label(hit), name_end - left), left, first)
 
     def _paint_compact(
-        self, painter: QPainter, row: Row, hit: Hit, left: int, baseline: int, right: int
+        self, painter: QPainter, row: ListRow, hit: Hit, left: int, baseline: int, right: int
     ) -> None:
         """The name, and then the snippet if it has a match, or else the folder."""
         name_width = min((right - left) * 2 // 5, 300)
@@ -162,7 +164,7 @@ class RowPainter:
         self._small.draw(painter, rest, left, baseline)
 
     def _paint_tile(
-        self, painter: QPainter, row: Row, hit: Hit, thumbnail: Thumbnail | None, box: QRect
+        self, painter: QPainter, row: ListRow, hit: Hit, thumbnail: Thumbnail | None, box: QRect
     ) -> None:
         middle, top, height = box.center().x() + 1, box.y() + 8, LARGE_SIZE.height()
         if thumbnail:
@@ -192,7 +194,7 @@ class RowPainter:
         )
 
     def _paint_badge(
-        self, painter: QPainter, row: Row, hit: Hit, right: int, baseline: int, widest: int
+        self, painter: QPainter, row: ListRow, hit: Hit, right: int, baseline: int, widest: int
     ) -> int:
         if badge := rows.badge_of(hit, row.remark):
             painter.setPen(self._accent)

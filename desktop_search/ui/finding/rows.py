@@ -31,7 +31,9 @@ class PastSearch(NamedTuple):
 
 
 @dataclass(slots=True)
-class Row:
+class ListRow:
+    """One entry of the list: a hit or a past search."""
+
     item: Hit | PastSearch
     heading: str = ""
     """Set on the first row of a group."""
@@ -51,23 +53,25 @@ class Detour(NamedTuple):
     """An attachment or a message that the user went to, and that was not listed."""
 
     origin: Hit
-    row: Row
+    row: ListRow
 
 
-def rows_of(listing: Listing, memory: Memory, detours: list[Detour]) -> list[Row]:
+def rows_of(listing: Listing, memory: Memory, detours: list[Detour]) -> list[ListRow]:
     hits = listing.results.hits
     if listing.request.is_blank:
         recent = [query for query in memory.recent if query not in memory.saved]
-        rows = [Row(PastSearch(query, True), "Saved searches") for query in memory.saved[:_SEARCHES_SHOWN]]
-        rows += [Row(PastSearch(query, False), "Recent searches") for query in recent[:_SEARCHES_SHOWN]]
-        rows += [Row(hit, "Recently changed") for hit in hits]
+        rows = [
+            ListRow(PastSearch(query, True), "Saved searches") for query in memory.saved[:_SEARCHES_SHOWN]
+        ]
+        rows += [ListRow(PastSearch(query, False), "Recent searches") for query in recent[:_SEARCHES_SHOWN]]
+        rows += [ListRow(hit, "Recently changed") for hit in hits]
     else:
         # A heading over the near misses that lead would seem to cover the full matches too.
         leading = next((number for number, hit in enumerate(hits) if hit.match is Match.FULL), 0)
-        rows = [Row(hit, remark="near miss") for hit in hits[:leading]]
-        rows += [Row(hit, _HEADINGS[hit.match]) for hit in hits[leading:]]
+        rows = [ListRow(hit, remark="near miss") for hit in hits[:leading]]
+        rows += [ListRow(hit, _HEADINGS[hit.match]) for hit in hits[leading:]]
     if listing.opened and memory.opened_for(listing.request.text):  # the history may have been cleared since
-        first = Row(listing.opened, remark="opened before")
+        first = ListRow(listing.opened, remark="opened before")
         rows = [first, *(row for row in rows if row.key != first.key)]
     for origin, added in detours:
         if above := next((row for row in rows if row.key == identity(origin)), None):
@@ -113,7 +117,7 @@ def tooltip_of(hit: Hit) -> str:
     return tooltip(place, *map(shown_place, hit.copies[:10]))
 
 
-def spoken(row: Row) -> str:
+def spoken(row: ListRow) -> str:
     """For screen readers."""
     if isinstance(row.item, PastSearch):
         return f"{'Saved' if row.item.is_saved else 'Recent'} search: {legible(spoken_query(row.item.query))}"

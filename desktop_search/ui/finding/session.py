@@ -18,7 +18,9 @@ _FIRST_PATIENCE = 0.15
 
 
 @dataclass(frozen=True)
-class Request:
+class SearchRequest:
+    """What is typed, and how its hits are wanted."""
+
     text: str = ""
     order: Order = Order.RELEVANCE
     explain: bool = False
@@ -33,7 +35,7 @@ class Request:
 class Listing:
     """The results of a request, or the reason that there are none."""
 
-    request: Request = field(default_factory=Request)
+    request: SearchRequest = field(default_factory=SearchRequest)
     results: Results = field(default_factory=Results)
     error: str | None = None
     opened: Hit | None = None
@@ -56,7 +58,7 @@ class Session(QObject):
         self._services = services
         self._lane = services.searches
         self.first_page = FIRST_PAGE
-        self.request = Request()
+        self.request = SearchRequest()
         self.listing = Listing()
         self._waiting: list[Callable[[], object]] | None = None
         """What to do once the request is answered. None when it has been."""
@@ -69,7 +71,7 @@ class Session(QObject):
     def is_current(self) -> bool:
         return self._waiting is None
 
-    def ask(self, request: Request) -> None:
+    def ask(self, request: SearchRequest) -> None:
         self.request, self._uses_meaning, self._is_fetching, self._is_outdated = request, False, False, False
         self._patience = _FIRST_PATIENCE
         waiting: list[Callable[[], object]] = []

@@ -26,7 +26,7 @@ from PySide6.QtWidgets import (
 from desktop_search.records.counting import counted
 from desktop_search.ui.finding.hit_model import Index
 from desktop_search.ui.finding.labels import Label
-from desktop_search.ui.finding.lettering import CUT_END, Lettering
+from desktop_search.ui.finding.line_painter import CUT_END, LinePainter
 from desktop_search.ui.look.theme import SMALL, Theme, scaled_font
 from desktop_search.ui.preview.excerpt import ONLY_A_PART
 from desktop_search.ui.preview.focus import make_tab_stop
@@ -91,14 +91,16 @@ class _CellDelegate(QStyledItemDelegate):
             return
         marks, box = view.grid.marks.get(at, []), option.rect.adjusted(_PADDING, 0, -_PADDING, 0)
         current = [mark for mark in marks if mark.match in view.matches]
-        lettering = Lettering(view.font(), replace(colors, mark=colors.current_mark) if current else colors)
+        line_painter = LinePainter(
+            view.font(), replace(colors, mark=colors.current_mark) if current else colors
+        )
         label = Label(text.replace("\n", " ").replace("\t", " "), [mark[:2] for mark in current or marks])
         start = max(0, label.marks[0][0] - _SHOWN_LETTERS // 2) if label.marks else 0
-        label = lettering.fitted(label.part(start, start + _SHOWN_LETTERS), box.width(), CUT_END)
-        metrics = lettering.metrics
+        label = line_painter.fitted(label.part(start, start + _SHOWN_LETTERS), box.width(), CUT_END)
+        metrics = line_painter.metrics
         left = box.right() - metrics.horizontalAdvance(label.text) if is_number(text) else box.left()
         painter.setPen(QColor(colors.text))
-        lettering.draw(
+        line_painter.draw(
             painter, label, left, box.top() + (box.height() - metrics.height()) // 2 + metrics.ascent()
         )
 

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QTableView
 from desktop_search.records.results import Hit
 from desktop_search.ui.finding.hit_list import HitList
 from desktop_search.ui.finding.hit_model import Index
-from desktop_search.ui.finding.rows import Row
+from desktop_search.ui.finding.rows import ListRow
 from desktop_search.ui.look.theme import Theme
 
 
@@ -24,7 +24,7 @@ class ContentsView(HitList):
 
     def show_contents(self, hits: list[Hit], keeps_place: bool) -> None:
         scrolled = self.verticalScrollBar().value() if keeps_place else 0
-        self.show_rows([Row(hit, is_brief=True) for hit in hits], keeps_place=False)
+        self.show_rows([ListRow(hit, is_brief=True) for hit in hits], keeps_place=False)
         self.verticalScrollBar().setValue(scrolled)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:

@@ -11,8 +11,8 @@ from desktop_search.records.results import Hit, Relatives
 from desktop_search.ui.look.controls import column
 from desktop_search.ui.preview.attachment_strip import AttachmentStrip
 from desktop_search.ui.preview.header import Header
+from desktop_search.ui.preview.hit_text import HitText, Spot
 from desktop_search.ui.preview.passage_list import PassageList, spoken_passage
-from desktop_search.ui.preview.reading import Reading, Spot
 from desktop_search.ui.preview.views import Views
 from desktop_search.ui.services import Services
 
@@ -66,20 +66,20 @@ class PreviewPane(QFrame):
 
         cancel = Event()
 
-        def read() -> tuple[Reading | None, Relatives]:
+        def read() -> tuple[HitText | None, Relatives]:
             engine = self._services.engine
             preview = engine.preview(hit, query, as_you_type=True, cancel=cancel)
             may_have_relatives = hit.kind is Kind.FOLDER or hit.has_attachments or hit.member is not None
             relatives = engine.relatives(hit) if may_have_relatives else _NO_RELATIVES
-            return Reading(hit, preview) if preview else None, relatives
+            return HitText(hit, preview) if preview else None, relatives
 
-        def show(found: tuple[Reading | None, Relatives]) -> None:
-            (reading, self._relatives), shown = found, self.views.shown
-            if reading is None:
+        def show(found: tuple[HitText | None, Relatives]) -> None:
+            (hit_text, self._relatives), shown = found, self.views.shown
+            if hit_text is None:
                 self.clear(f"This {'folder' if hit.kind is Kind.FOLDER else 'file'} has left the index.")
                 return
             is_unchanged = (
-                shown and subject == self._subject and shown[1].passage_count == reading.passage_count
+                shown and subject == self._subject and shown[1].passage_count == hit_text.passage_count
             )
             if hit.kind is Kind.FOLDER:  # its contents can change while it stays the same
                 self.contents.show_contents(self._relatives.contents, self._subject[:1] == subject[:1])
@@ -88,13 +88,13 @@ class PreviewPane(QFrame):
             self.attachments.show_attachments(self._relatives.contents if hit.has_attachments else [])
             if is_unchanged and hit.kind is not Kind.FOLDER:
                 # Even an unchanged file is read anew, to let go of the index's old files.
-                self.views.shown, self.passages.reading = (hit, reading), reading
+                self.views.shown, self.passages.hit_text = (hit, hit_text), hit_text
                 return
             self._spot = None
             self.header.show()
-            self.header.set_note(f"Not read in full: {reading.problem}." if reading.problem else "")
-            self.views.open(hit, reading)
-            self.passages.fill(reading, reading.best_passage)
+            self.header.set_note(f"Not read in full: {hit_text.problem}." if hit_text.problem else "")
+            self.views.open(hit, hit_text)
+            self.passages.fill(hit_text, hit_text.best_passage)
 
         self._services.searches.run(read, show, failed=self.clear, topic="preview", cancel=cancel)
 

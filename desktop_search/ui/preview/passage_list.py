@@ -10,11 +10,11 @@ from PySide6.QtWidgets import QAbstractItemDelegate, QHeaderView, QStyleOptionVi
 from desktop_search.records.counting import counted
 from desktop_search.ui.finding.hit_model import Index
 from desktop_search.ui.finding.labels import Label, snippet_label
-from desktop_search.ui.finding.lettering import CUT_END, Lettering
+from desktop_search.ui.finding.line_painter import CUT_END, LinePainter
 from desktop_search.ui.look.controls import Button, Line, column, row, rule
 from desktop_search.ui.look.theme import SMALL, Theme, scaled_font
 from desktop_search.ui.preview.focus import make_tab_stop
-from desktop_search.ui.preview.reading import Reading, Spot
+from desktop_search.ui.preview.hit_text import HitText, Spot
 from desktop_search.ui.services import Services
 
 _ROWS_IN_VIEW, _ROWS_IN_RESERVE = 7, 20
@@ -54,17 +54,17 @@ class _PassageDelegate(QAbstractItemDelegate):
             painter.drawRoundedRect(box, 6, 6)
         if not (spot := self._model.spots.get(index.row())):
             return
-        lettering, box = Lettering(scaled_font(SMALL), colors), box.adjusted(8, 0, -8, 0)
-        metrics = lettering.metrics
+        line_painter, box = LinePainter(scaled_font(SMALL), colors), box.adjusted(8, 0, -8, 0)
+        metrics = line_painter.metrics
         baseline = box.top() + (box.height() - metrics.height()) // 2 + metrics.ascent()
         if spot.place:
             width = min(metrics.horizontalAdvance(self.widest_place) + 8, box.width() // 3)
             painter.setPen(QColor(colors.muted))
-            lettering.draw(painter, lettering.fitted(Label(spot.place), width), box.left(), baseline)
+            line_painter.draw(painter, line_painter.fitted(Label(spot.place), width), box.left(), baseline)
             box.setLeft(box.left() + width + 8)
         label = snippet_label(spot.snippet, box.width() // metrics.averageCharWidth())
         painter.setPen(QColor(colors.text))
-        lettering.draw(painter, lettering.fitted(label, box.width(), CUT_END), box.left(), baseline)
+        line_painter.draw(painter, line_painter.fitted(label, box.width(), CUT_END), box.left(), baseline)
 
 
 class PassageTable(QTableView):
@@ -112,7 +112,7 @@ class PassageList(QWidget):
     def __init__(self, services: Services) -> None:
         super().__init__()
         self._services = services
-        self.reading: Reading | None = None
+        self.hit_text: HitText | None = None
         self._current = 0
         self._is_best_first = services.memory.layout.get("passages") != "in order"
         self.table, self._model = PassageTable(), _PassageModel(self)
@@ -136,16 +136,16 @@ class PassageList(QWidget):
         self.table.doubleClicked.connect(lambda: services.keymap["open"].trigger())
         self.hide()
 
-    def fill(self, reading: Reading | None, current: int | None) -> None:
+    def fill(self, hit_text: HitText | None, current: int | None) -> None:
         self._services.searches.cancel("passage order", "passage rows")
-        self.reading, self._current = reading, current or 0
+        self.hit_text, self._current = hit_text, current or 0
         for is_best_first, button in self._orders.items():
             button.setChecked(is_best_first == self._is_best_first)
         self._show_order(((), 0))
-        if reading and not self.isHidden():
-            count = reading.passage_count
+        if hit_text and not self.isHidden():
+            count = hit_text.passage_count
             self.summary.setText(counted(count, "passage") if count else "Nothing in its text matches")
-            order = partial(reading.order, self._is_best_first, self._current)
+            order = partial(hit_text.order, self._is_best_first, self._current)
             self._services.searches.run(order, self._show_order, topic="passage order")
 
     def step(self, rows: int) -> None:
@@ -155,7 +155,7 @@ class PassageList(QWidget):
     def _sort(self, is_best_first: bool) -> None:
         self._is_best_first = is_best_first
         self._services.memory.keep_layout(passages="best first" if is_best_first else "in order")
-        self.fill(self.reading, self._current)
+        self.fill(self.hit_text, self._current)
 
     def _show_order(self, found: tuple[Sequence[int], int]) -> None:
         self._model.beginResetModel()
@@ -173,7 +173,7 @@ class PassageList(QWidget):
             self.chosen.emit(passage)
 
     def _read_rows(self) -> None:
-        reading, order, top = self.reading, self._model.order, max(0, self.table.rowAt(0))
+        hit_text, order, top = self.hit_text, self._model.order, max(0, self.table.rowAt(0))
         rows = range(max(0, top - _ROWS_IN_RESERVE), min(len(order), top + _ROWS_IN_VIEW + _ROWS_IN_RESERVE))
 
         def show(spots: list[Spot]) -> None:
@@ -182,6 +182,6 @@ class PassageList(QWidget):
             self._delegate.widest_place = max(places, key=len)
             self._model.dataChanged.emit(self._model.index(rows[0]), self._model.index(rows[-1]))
 
-        if reading and rows:
+        if hit_text and rows:
             passages = [order[each] for each in rows]
-            self._services.searches.run(lambda: reading.spots(passages), show, topic="passage rows")
+            self._services.searches.run(lambda: hit_text.spots(passages), show, topic="passage rows")

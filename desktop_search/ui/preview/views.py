@@ -16,9 +16,9 @@ from desktop_search.ui.preview.drawing import draw_page, text_between
 from desktop_search.ui.preview.excerpt import Excerpt
 from desktop_search.ui.preview.grid import Grid
 from desktop_search.ui.preview.grid_view import GridView
+from desktop_search.ui.preview.hit_text import HitText, Spot
 from desktop_search.ui.preview.letters import Caret
 from desktop_search.ui.preview.page_selection import SelectablePages
-from desktop_search.ui.preview.reading import Reading, Spot
 from desktop_search.ui.preview.text_view import TextView
 from desktop_search.ui.preview.zoom import Zoom
 from desktop_search.ui.services import Services
@@ -39,7 +39,7 @@ class Views(QStackedWidget):
     def __init__(self, services: Services) -> None:
         super().__init__()
         self._services, theme, memory = services, services.theme, services.memory
-        self.shown: tuple[Hit, Reading] | None = None
+        self.shown: tuple[Hit, HitText] | None = None
         self.passage: int | None = None
         self._prefers_text = self._can_draw = self._is_locating = False
         self._wheel_angle = 0
@@ -79,8 +79,8 @@ class Views(QStackedWidget):
         self.grid.show_grid(Grid())
         self.say(message)
 
-    def open(self, hit: Hit, reading: Reading) -> None:
-        self.shown, self.passage = (hit, reading), reading.best_passage
+    def open(self, hit: Hit, hit_text: HitText) -> None:
+        self.shown, self.passage = (hit, hit_text), hit_text.best_passage
         self._can_draw = hit.kind in (Kind.PDF, Kind.IMAGE)
         self._open_view()
 
@@ -127,19 +127,19 @@ class Views(QStackedWidget):
         self._services.searches.cancel("excerpt")
         self.pages.reset(is_picture)
 
-    def _draws(self, reading: Reading) -> bool:
-        return self._can_draw and not (self._prefers_text and reading.has_text)
+    def _draws(self, hit_text: HitText) -> bool:
+        return self._can_draw and not (self._prefers_text and hit_text.has_text)
 
     def _open_view(self) -> None:
         if not self.shown:
             return
-        hit, reading = self.shown
+        hit, hit_text = self.shown
         self._stop(is_picture=hit.kind is Kind.IMAGE)
         if hit.kind is Kind.IMAGE:
             self._picture_zoom.step(0)
         elif hit.kind is Kind.PDF:
             self._page_zoom.apply()
-        if self._draws(reading) or reading.has_text:
+        if self._draws(hit_text) or hit_text.has_text:
             self._locate(is_opening=True)
             return
         self.arrived.emit(None)
@@ -153,20 +153,20 @@ class Views(QStackedWidget):
 
     def _locate(self, is_opening: bool) -> None:
         assert self.shown
-        (hit, reading), passage = self.shown, self.passage
-        draws, has_cells = self._draws(reading), hit.kind is Kind.SPREADSHEET and not self._prefers_text
+        (hit, hit_text), passage = self.shown, self.passage
+        draws, has_cells = self._draws(hit_text), hit.kind is Kind.SPREADSHEET and not self._prefers_text
         # Until a job is done, the text on show may still be another file's.
         is_fresh = is_opening or self._is_locating or self.currentWidget() is not self.text
         at_hand = set() if is_fresh else {mark.match for mark in self.text.excerpt.marks}
 
         def locate() -> tuple[Spot | None, Grid | Excerpt | None]:
-            spot = None if passage is None else reading.spots([passage])[0]
+            spot = None if passage is None else hit_text.spots([passage])[0]
             if has_cells:
-                grid = reading.grid(spot.page, spot.line) if spot else reading.grid(1)
+                grid = hit_text.grid(spot.page, spot.line) if spot else hit_text.grid(1)
                 if grid and any(grid.numbers) and (not spot or grid.cell_of(spot.matches)):
                     return spot, grid
             is_at_hand = spot and at_hand.issuperset(spot.matches)
-            return spot, None if draws or is_at_hand else reading.excerpt(spot.section if spot else 0)
+            return spot, None if draws or is_at_hand else hit_text.excerpt(spot.section if spot else 0)
 
         def show(found: tuple[Spot | None, Grid | Excerpt | None]) -> None:
             (spot, content), self._is_locating = found, False
@@ -176,7 +176,7 @@ class Views(QStackedWidget):
                 self.setCurrentWidget(self.pages)
                 self.pages.go_to(spot.page if spot else 1, matches)
             elif isinstance(content, Grid):
-                self.grid.name_sheets(reading.page_names)
+                self.grid.name_sheets(hit_text.page_names)
                 self.setCurrentWidget(self.grid)
                 self.grid.show_grid(content, matches)
             else:
@@ -188,7 +188,7 @@ class Views(QStackedWidget):
         self._is_locating = True
         self._services.searches.run(locate, show, failed=self.failed.emit, topic="excerpt")
 
-    def _read(self, work: Callable[[Reading], T], then: Callable[[T], object]) -> None:
+    def _read(self, work: Callable[[HitText], T], then: Callable[[T], object]) -> None:
         if self.shown and not self._is_locating:
             self._services.searches.run(partial(work, self.shown[1]), then, topic="excerpt")
 
@@ -201,17 +201,17 @@ class Views(QStackedWidget):
     def _draw(self, page: int) -> None:
         if not self.shown:
             return
-        hit, reading = self.shown
+        hit, hit_text = self.shown
 
         def fall_back(reason: str) -> None:
             self._can_draw = False
             self._open_view()
-            if reading.has_text:
+            if hit_text.has_text:
                 self.noted.emit(f"Shown as text. {reason}")
             else:
                 self.say(f"There is no preview. {reason}")
 
-        draw = partial(draw_page, self._services.pictures, hit, reading, page, self.pages.pixel_width)
+        draw = partial(draw_page, self._services.pictures, hit, hit_text, page, self.pages.pixel_width)
         self._services.drawing.run(draw, self.pages.add, failed=fall_back, topic="page")
 
     def _copy(self, ends: list[Caret] | None) -> None:

@@ -34,7 +34,7 @@ class Spot(NamedTuple):
     snippet: Snippet
 
 
-class Reading:
+class HitText:
     """One hit's text, for one query. Any thread may call it."""
 
     def __init__(self, hit: Hit, preview: "Preview") -> None:

@@ -17,7 +17,7 @@ _LEAD = 8
 """The letters that are kept before a match, when the start of a line gives way to it."""
 
 
-class Lettering:
+class LinePainter:
     """A font, and the look of a match. The other text takes the colour of the painter's pen."""
 
     def __init__(self, font: QFont, colors: Colors) -> None:
