@@ -8,7 +8,8 @@ from desktop_search.records.reasons import Category, Code
 from desktop_search.records.unread import Unread, UnreadFile
 from desktop_search.search.matchers import AllOf
 from desktop_search.search.tiers import Tier
-from desktop_search.segments.schema import Role
+from desktop_search.segments.schema import Role, label_key
+from desktop_search.store.family import Family
 from desktop_search.store.snapshot import Snapshot
 
 
@@ -20,6 +21,7 @@ class UnreadFinder:
         """For each segment, its rows that were not read. A segment never changes, so they are found once."""
 
     def find(self, snapshot: Snapshot, full: Tier, listed: int) -> Unread:
+        """Nearly everyone has photos, so a count has only the likely pictures. A list has them all."""
         settled = [clause.matcher for clause in full.plan.clauses if _is_settled(clause.node)]
         if len(settled) == len(full.plan.clauses):
             return Unread()
@@ -31,6 +33,9 @@ class UnreadFinder:
             np.flatnonzero(unread & group)
             for group in (scanned & ~is_picture, ~scanned, scanned & is_picture)
         )
+        if len(pictures) and (full.mask & snapshot.documents & ~is_picture).any():
+            is_likely = _may_be_papers(Family(snapshot), pictures, full.mask & ~is_picture)
+            pictures = np.concatenate((pictures[is_likely], pictures[~is_likely] if listed else pictures[:0]))
         first = np.concatenate((scans, others, pictures))[:listed].tolist()
         return Unread(len(scans), len(pictures), len(others), tuple(_file(snapshot, row) for row in first))
 
@@ -44,6 +49,18 @@ class UnreadFinder:
             self._failures[entry.name] = failures
             rows.append(start + np.array(failures, int))
         return np.concatenate(rows)
+
+
+def _may_be_papers(family: Family, pictures: np.ndarray, matches: np.ndarray) -> np.ndarray:
+    """Which pictures are in a scanner's format, lie beside a match, or are attached to one."""
+    snapshot = family.snapshot
+    is_member = snapshot.having(Role.MEMBER)
+    has_match = np.zeros(len(family.folder_rows) + 1, bool)
+    has_match[family.containers[matches & snapshot.documents]] = True
+    is_beside = has_match[family.containers[pictures]] & ~is_member[pictures]
+    is_tiff = np.isin(snapshot.column("extension")[pictures], [label_key("tif"), label_key("tiff")])
+    is_likely: np.ndarray = is_tiff | is_beside | np.isin(pictures, family.attached_to(matches))
+    return is_likely
 
 
 def _is_settled(node: Node) -> bool:
