@@ -5,6 +5,7 @@ import errno
 import os
 import sys
 import threading
+import time
 import zipfile
 
 import pytest
@@ -150,6 +151,7 @@ def test_hits_are_copied_into_a_folder_and_a_zip(start, folder, engine, tmp_path
         assert copies[rows[name]["copy"]] == files[name].encode()
         assert (out / rows[name]["copy"]).stat().st_mtime == (folder / name).stat().st_mtime
     assert (rows["box.zip"]["member"], copies["sources (2).csv"]) == ("in/sources.csv", b"heron four")
+    assert time.localtime((out / "sources (2).csv").stat().st_mtime)[:3] == (2024, 3, 5)
     assert b"Subject: Survey" in copies[rows["inbox.mbox"]["copy"]]
     assert rows["heron/=cmd|x.txt"]["copy"] == "'=cmd_x.txt"
     user.tab_to("Show in folder")
@@ -159,6 +161,8 @@ def test_hits_are_copied_into_a_folder_and_a_zip(start, folder, engine, tmp_path
     come_back(user)
     user.search("name:lease ")
     user.press("Shift+Down", "Ctrl+Shift+E")
+    user.wait(lambda: QApplication.activeWindow() and QApplication.activeWindow().inherits("QFileDialog"))
+    assert QApplication.activeWindow().selectedFiles()[0].endswith("lease.zip")
     (folder / "b/Lease.txt").unlink()
     dialog = copy_into(user, out / "hits.zip")
     user.wait(dialog.detail.isVisible)

@@ -1,16 +1,19 @@
 """Carries out the actions that open the selected hits or hand them over."""
 
 import os
+import re
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from desktop_search.engine.copies import portable_name
 from desktop_search.engine.opening.places import Place
 from desktop_search.records.counting import counted
 from desktop_search.records.results import Hit
 from desktop_search.ui.choosers import choose_destination, choose_folder
 from desktop_search.ui.finding.batch import HitBatch
 from desktop_search.ui.finding.export import export_hits
+from desktop_search.ui.finding.filters import without_filters
 from desktop_search.ui.finding.hit_copier import HitCopier
 from desktop_search.ui.finding.hit_opener import HitOpener
 from desktop_search.ui.finding.page import SearchPage
@@ -19,6 +22,8 @@ from desktop_search.ui.handover.destinations import Destination, FolderDestinati
 from desktop_search.ui.handover.dialog import HandoverDialog
 from desktop_search.ui.picker import Picker
 from desktop_search.ui.services import Services
+
+_NAMING_WORDS = 6
 
 
 class FileCommands:
@@ -83,7 +88,12 @@ class FileCommands:
     def _copy_to_zip(self, batch: HitBatch) -> None:
         title = f"Copy {counted(batch.count, 'hit')} into a zip"
         then = partial(self._hand_over, batch, ZipDestination)
-        choose_destination(self._page, title, "hits.zip", then, replaces=False)
+        choose_destination(self._page, title, self._file_name("zip"), then, replaces=False)
+
+    def _file_name(self, extension: str) -> str:
+        """The query's words tell one handover from the next."""
+        words = re.findall(r"\w+", without_filters(self._page.session.listing.request.text))
+        return portable_name(f"{' '.join(words[:_NAMING_WORDS]) or 'hits'}.{extension}")
 
     def _hand_over(self, batch: HitBatch, kind: Callable[[Path], Destination], path: str) -> None:
         HandoverDialog(self._services, self._page).start(batch, lambda: kind(Path(path)))
@@ -105,4 +115,4 @@ class FileCommands:
                 lambda count: services.say(f"Exported {counted(count, 'hit')} to {os.path.basename(path)}"),
             )
 
-        choose_destination(self._page, title, "hits.csv", export_to)
+        choose_destination(self._page, title, self._file_name("csv"), export_to)

@@ -122,6 +122,8 @@ class Handover:
         source = Path(file_system.reachable(item.path))
         if item.member is not None:
             unpacker.unpack(item.path, item.member, source := unpacked)
+            with suppress(OSError, OverflowError):  # an archive may state any date
+                os.utime(source, (item.modified, item.modified))
         try:
             if not stat.S_ISREG((status := source.stat()).st_mode):
                 raise _SourceError("It is not an ordinary file")
