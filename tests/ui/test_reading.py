@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, QRectF, Qt
 from PySide6.QtGui import QFont
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
@@ -10,6 +10,8 @@ from PySide6.QtWidgets import QApplication
 from desktop_search.records.results import PreviewSection
 from desktop_search.search.passages import Passages
 from desktop_search.ui.preview.grid import column_letters, grid_of
+from desktop_search.ui.preview.letters import PageLetters
+from desktop_search.ui.preview.page_view import placed
 from tests.readers.making import mail_of, parts_of, sample, zip_of
 from tests.ui.driving import pdf_of
 
@@ -75,6 +77,8 @@ def test_passages_are_listed_chosen_enlarged_and_copied_from_a_book(start):
     user.press(*["Ctrl+="] * 5)
     user.wait(lambda: view.sheets[40].image.width() == pytest.approx(2 * width, abs=2))
     assert view.viewport().rect().contains((view.current_box().center() - view.scrolled).toPoint())
+    text = placed(view.sheets[40].letters.bounds, view.box_of(40)).translated(-view.scrolled)
+    assert text.left() <= 17, "an empty margin is in view while the lines are cut off"
     assert copied(user, "F6", "Ctrl+Shift+Right", "Ctrl+Shift+Right") == "grey heron"
     assert copied(user, "Home", "Shift+Down", "Shift+End") == "The grey heron waits.\nIt eats fish."
     user.press("Ctrl+0")
@@ -174,6 +178,28 @@ def test_tables_documents_and_messages_keep_their_shape(start, opener):
     user = start()
     shown(user, "chimney ", "quote.eml")
     assert user.preview.text.font().pointSizeF() == pytest.approx(1.25 * size)
+
+
+@pytest.mark.parametrize("step", [(0.1, 0), (-0.1, 0), (0, 0.1), (0, -0.1)])
+def test_the_caret_starts_at_the_marked_word_whichever_way_it_runs_and_whatever_crosses_it(step):
+    word = [(0.5 + step[0] * at, 0.5 + step[1] * at, 0.1, 0.1) for at in range(4)]
+    letters = PageLetters("x\nmill", [word[-1], (0, 0, 0, 0), *word])
+    assert letters.start_of(QRectF(*word[0]).united(QRectF(*word[-1]))) == 2
+    assert letters.start_of(QRectF(0, 0, 0.1, 0.1)) is None
+
+
+def test_a_workbook_opens_at_its_first_sheet_with_cells(start):
+    parts = parts_of(sample("sheet.xlsx"))
+    del parts["xl/worksheets/_rels/sheet1.xml.rels"]
+
+    def emptied(*sheets):
+        return zip_of(parts | {f"xl/worksheets/sheet{sheet}.xml": "<worksheet/>" for sheet in sheets})
+
+    user = start({"chart.xlsx": emptied(1), "blank.xlsx": emptied(1, 2, 3)})
+    user.search("name:chart ")
+    user.wait(lambda: user.preview.views.grid.isVisible() and user.preview.views.grid.cells.grid.sheet == 3)
+    user.search("name:blank ")
+    user.wait(lambda: user.preview.message.text() == "Its cells are all empty.")
 
 
 def passages_of(words):

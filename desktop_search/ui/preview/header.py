@@ -1,7 +1,7 @@
 """The preview's heading: the file, the way through its matches, and on request the reasons for its rank."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QGridLayout, QProgressBar, QWidget
+from PySide6.QtWidgets import QBoxLayout, QGridLayout, QProgressBar, QWidget
 
 from desktop_search.records.counting import counted
 from desktop_search.records.document import Kind
@@ -12,6 +12,7 @@ from desktop_search.ui.look.controls import Line, action_button, column, frame, 
 from desktop_search.ui.wording import legible
 
 _ATTACHMENTS_NAMED = 5
+_NARROW_WIDTH = 400
 _REASONS = {
     "words": "Words in the text or tags",
     "name": "Words in the name",
@@ -47,6 +48,7 @@ class Header(QWidget):
             link.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._relations = frame(row(self.relatives, *self._links.values(), margins=(16, 0, 8, 6)))
         self.counter = label(role="small")
+        self.counter.setContentsMargins(0, 0, 6, 0)
         self.note = label(role="small", wraps=True)
         self.note.setContentsMargins(16, 0, 16, 8)
         self._reasons = QGridLayout()
@@ -59,15 +61,24 @@ class Header(QWidget):
             buttons.append(button := icon_button(direction, keymap[name].text(), 14))
             button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
             button.clicked.connect(keymap[name].trigger)
-        self._list = action_button(keymap, "passages", "List", "link")
-        self._list.setAccessibleName("List the passages")
-        self._list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self._stepper = frame(row(self.counter, *buttons, self._list, spacing=2))
-        heading = row(
-            column(self.title, self.details, self.tags, spacing=2), self._stepper, margins=(16, 9, 8, 9)
+        listing = action_button(keymap, "passages", "List", "link")
+        listing.setAccessibleName("List the passages")
+        listing.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._steps = frame(row(*buttons, listing, spacing=2))
+        self._stepper = frame(row(self.counter, self._steps, spacing=2))
+        self._heading = row(
+            column(self.title, self.details, self.tags, spacing=2),
+            self._stepper,
+            spacing=2,
+            margins=(16, 9, 8, 9),
         )
-        heading.setStretch(0, 1)
-        self.setLayout(column(heading, self._relations, self.note, self.ranking, rule(), spacing=0))
+        self._heading.setStretch(0, 1)
+        self.setLayout(column(self._heading, self._relations, self.note, self.ranking, rule(), spacing=0))
+
+    def fit(self, width: int) -> None:
+        """In a narrow pane the way through the passages goes under the name, or it would leave it no room."""
+        ways = QBoxLayout.Direction
+        self._heading.setDirection(ways.TopToBottom if width < _NARROW_WIDTH else ways.LeftToRight)
 
     def describe(self, hit: Hit, relatives: Relatives) -> None:
         who = f"From {hit.sender}" if is_attachment(hit) and hit.sender else hit.author
@@ -84,8 +95,8 @@ class Header(QWidget):
             link.setVisible(name == wanted)
         self._explain(hit.score, hit.explanation)
 
-    def set_count(self, text: str, can_list: bool = False) -> None:
-        self._list.setVisible(can_list)
+    def set_count(self, text: str, has_others: bool = False) -> None:
+        self._steps.setVisible(has_others)
         self.counter.setText(text)
         self._stepper.setVisible(bool(text))
 

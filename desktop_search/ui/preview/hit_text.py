@@ -92,6 +92,15 @@ class HitText:
             return None
         return grid if grid.rows or (grid.is_first and grid.is_last) else None
 
+    def first_grid(self) -> Grid | None:
+        """Of the first sheet with cells. None if only text can show what there is, such as comments."""
+        has_notes = False
+        for sheet in range(1, max(1, len(self.page_names)) + 1):
+            if not (grid := self.grid(sheet)) or any(grid.numbers):
+                return grid
+            has_notes |= bool(grid.rows)
+        return None if has_notes else Grid()
+
     def page(self, page: int) -> PreviewSection:
         with self._lock:
             return self._preview.page(page)

@@ -2,7 +2,8 @@
 
 import re
 from bisect import bisect_right
-from itertools import chain
+from functools import reduce
+from itertools import chain, groupby
 from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF
@@ -20,6 +21,7 @@ class PageLetters:
         self.text, self._boxes = text, boxes
         self.lines = [range(*line.span()) for line in _LINE.finditer(text)]
         self._line_boxes = [self._bounds(line) for line in self.lines]
+        self.bounds = reduce(QRectF.united, self._line_boxes, QRectF())
 
     def copy(self, start: int, end: int | None) -> str:
         text = self.text[start:end].replace("\r", "")
@@ -34,6 +36,21 @@ class PageLetters:
         # Lines run in any direction, since a page may be turned or its script may run from the right.
         along = self._box(line[-1]).center() - self._box(line[0]).center() if len(line) > 1 else QPointF(1, 0)
         return index + (QPointF.dotProduct(point - self._box(index).center(), along) > 0)
+
+    def start_of(self, mark: QRectF) -> int | None:
+        """Where the text under a mark begins, whichever way it runs and whatever other text crosses it."""
+        runs = (
+            list(run)
+            for line, bounds in zip(self.lines, self._line_boxes, strict=True)
+            if bounds.intersects(mark)
+            for is_under, run in groupby(
+                (index for index in line if not self.text[index].isspace()),
+                lambda index: mark.contains(self._box(index).center()),
+            )
+            if is_under
+        )
+        longest = max(runs, key=len, default=None)
+        return longest[0] if longest else None
 
     def word_at(self, index: int) -> tuple[int, int]:
         return next(

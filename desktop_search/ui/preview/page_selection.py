@@ -115,10 +115,11 @@ class SelectablePages(PageView):
         """Until it is moved, it is at the current passage if that is in view, or else at the top."""
         if self._ends:
             return self._ends[1]
-        if mark := self.current_box():
-            start = QPointF(mark.left(), mark.center().y()) - self.scrolled
-            if self.viewport().rect().contains(start.toPoint()):
-                return self._caret_at(start)
+        if found := self.current_mark():
+            (sheet, mark), view = found, QRectF(self.scrolled, self.viewport().size())
+            is_in_view = view.intersects(placed(mark, self.box_of(sheet.number)))
+            if is_in_view and (offset := sheet.letters.start_of(mark)) is not None:
+                return Caret(sheet.number, offset, sheet.letters)
         return self._caret_at(QPointF(0, 24))
 
     def _caret_at(self, point: QPointF) -> Caret | None:

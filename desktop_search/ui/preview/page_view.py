@@ -66,21 +66,28 @@ class PageView(QAbstractScrollArea):
             return
         view, extent = QRectF(self.scrolled, self.viewport().size()), self._extent()
         mark = self.current_box()
-        middle = mark.center() if mark and view.intersects(mark) else view.center()
+        follows_mark = bool(mark and view.intersects(mark))
+        middle = mark.center() if mark and follows_mark else view.center()
         self._zoom = zoom
         self._resized.start()
         self._set_range()
         across, down = self._extent().width() / extent.width(), self._extent().height() / extent.height()
         self.horizontalScrollBar().setValue(round(middle.x() * across - view.width() / 2))
         self.verticalScrollBar().setValue(round(middle.y() * down - view.height() / 2))
+        if follows_mark:
+            self._frame_passage()
         self.viewport().update()
 
     def current_box(self) -> QRectF | None:
-        """Where the current passage starts, if its page is drawn."""
+        found = self.current_mark()
+        return placed(found[1], self.box_of(found[0].number)) if found else None
+
+    def current_mark(self) -> tuple[DrawnPage, QRectF] | None:
+        """Where the current passage starts, in shares of its page, if that is drawn."""
         for sheet in self.sheets.values():
             for match, boxes in sorted(sheet.marks.items()):
                 if boxes and match in self._matches:
-                    return placed(QRectF(*boxes[0]), self.box_of(sheet.number))
+                    return sheet, QRectF(*boxes[0])
         return None
 
     def reveal(self, box: QRectF, margin: int = 0) -> None:
@@ -151,11 +158,22 @@ class PageView(QAbstractScrollArea):
             top = self.box_of(sheet.number).top() - _GAP
             if mark := self.current_box():
                 top = max(top, mark.center().y() - bar.pageStep() / 2)
-                self.horizontalScrollBar().setValue(round(mark.center().x() - self.viewport().width() / 2))
             bar.setValue(round(top))
+            self._frame_passage()
             self.setAccessibleDescription(sheet.letters.copy(0, None))
         self.viewport().update()
         self._ask()
+
+    def _frame_passage(self) -> None:
+        """Centres the passage, but shows no margin at one side while text is cut off at the other."""
+        if found := self.current_mark():
+            (sheet, mark), half = found, self.viewport().width() / 2
+            text, mark = (
+                placed(box, self.box_of(sheet.number)) for box in (sheet.letters.bounds.united(mark), mark)
+            )
+            spare = max(0, text.width() / 2 + _GAP - half)
+            middle = min(max(mark.center().x(), text.center().x() - spare), text.center().x() + spare)
+            self.horizontalScrollBar().setValue(round(middle - half))
 
     def _ask(self) -> None:
         if self._is_waiting or self._resized.isActive():

@@ -3,7 +3,7 @@
 from threading import Event
 
 from PySide6.QtCore import Signal
-from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
+from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
 from desktop_search.records.document import Kind, Unit
@@ -42,12 +42,17 @@ class PreviewPane(QFrame):
         self.setProperty("role", "panel")
         self.setAccessibleName("Preview")
         self.setMinimumSize(240, 120)
+        self.passages.setMinimumHeight(100)
+        self.views.setMinimumHeight(1)  # in a low window it gives way, so that no line is squashed
         self.passages.chosen.connect(self.views.go_to)
         self.attachments.chosen.connect(self.contents.chosen)
         self.views.arrived.connect(self._describe_spot)
         self.views.noted.connect(self.header.set_note)
         self.views.failed.connect(self.clear)
         self.clear()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.header.fit(self.width())
 
     def clear(self, message: str = "") -> None:
         self._services.searches.cancel("preview")
@@ -158,7 +163,7 @@ class PreviewPane(QFrame):
             return
         count = self.views.shown[1].passage_count
         text = " · ".join(filter(None, (spot.place, f"passage {spot.passage + 1:,} of {count:,}")))
-        self.header.set_count(text, can_list=count > 1)
+        self.header.set_count(text, has_others=count > 1)
         if has_moved and QAccessible.isActive() and not self.passages.table.hasFocus():
             QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, spoken_passage(spot)))
 

@@ -162,8 +162,8 @@ class Views(QStackedWidget):
         def locate() -> tuple[Spot | None, Grid | Excerpt | None]:
             spot = None if passage is None else hit_text.spots([passage])[0]
             if has_cells:
-                grid = hit_text.grid(spot.page, spot.line) if spot else hit_text.grid(1)
-                if grid and any(grid.numbers) and (not spot or grid.cell_of(spot.matches)):
+                grid = hit_text.grid(spot.page, spot.line) if spot else hit_text.first_grid()
+                if grid and (not spot or (any(grid.numbers) and grid.cell_of(spot.matches))):
                     return spot, grid
             is_at_hand = spot and at_hand.issuperset(spot.matches)
             return spot, None if draws or is_at_hand else hit_text.excerpt(spot.section if spot else 0)
@@ -175,6 +175,8 @@ class Views(QStackedWidget):
             if draws:
                 self.setCurrentWidget(self.pages)
                 self.pages.go_to(spot.page if spot else 1, matches)
+            elif isinstance(content, Grid) and not content.rows:
+                self.say("Its cells are all empty.")
             elif isinstance(content, Grid):
                 self.grid.name_sheets(hit_text.page_names)
                 self.setCurrentWidget(self.grid)
