@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from PySide6.QtCore import QObject, QSize, Qt, Signal
-from PySide6.QtGui import QBrush, QImage, QPainter
+from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPen
 
 from desktop_search.engine.engine import Engine
 from desktop_search.engine.pictures import PictureError, PictureRequest, Pictures
@@ -134,13 +134,13 @@ def _bytes_of(thumbnail: Thumbnail | None) -> int:
 
 
 def _rounded(image: QImage, room: QSize, ratio: float) -> QImage:
-    """Scaled to fit, with round corners."""
+    """Scaled to fit, with round corners and a faint edge, without which a scanned page would vanish."""
     image = image.scaled(room, Qt.AspectRatioMode.KeepAspectRatio, Qt.TransformationMode.SmoothTransformation)
     rounded = QImage(image.size(), QImage.Format.Format_ARGB32_Premultiplied)
     rounded.fill(Qt.GlobalColor.transparent)
     with QPainter(rounded) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setPen(QPen(QColor(128, 128, 128, 70), 2 * ratio))
         painter.setBrush(QBrush(image))
         painter.drawRoundedRect(image.rect(), 5 * ratio, 5 * ratio)
     rounded.setDevicePixelRatio(ratio)

@@ -10,11 +10,19 @@ from PySide6.QtWidgets import QApplication
 
 from desktop_search.records.places import shown_member, shown_place
 from desktop_search.ui.finding.filters import spoken_query
-from desktop_search.ui.finding.labels import Label, is_machine_made, location_label, name_label
+from desktop_search.ui.finding.labels import (
+    Label,
+    is_machine_made,
+    location_label,
+    name_label,
+    row_snippet,
+    snippet_label,
+)
 from desktop_search.ui.finding.line_painter import LinePainter
 from desktop_search.ui.look.theme import LIGHT, scaled_font
-from tests.readers.making import mail_of
+from tests.readers.making import mail_of, mbox_of
 from tests.readers.making_media import photo_of
+from tests.support import write_files
 
 
 def marked(label):
@@ -51,6 +59,7 @@ def test_a_row_shows_why_it_matched_and_what_it_is(start, folder):
 
     user.wait(lambda: user.search("glaze"))
     assert hits.selected.member != "glaze.eml" and "Mar 2024" in said(user)
+    assert "Subject:" not in said(user) and marked(snippet_label(row_snippet(hits.selected), 80)) == ["glaze"]
     assert said(user, Qt.ItemDataRole.ToolTipRole).endswith("Inbox.mbox › glaze.eml</p>")
 
 
@@ -91,8 +100,8 @@ def test_dates_are_filtered_by_year_and_by_range(start, folder):
     for path in folder.rglob("*.txt"):
         os.utime(path, (moment := datetime(int(path.stem), 12, 31, 23, 59).timestamp(), moment))
     user.search("heron ")
-    user.wait(lambda: user.chips[:3] == ["2023  1", "2021  1", "2019  1"])
-    assert "in Text  1" in user.chips
+    user.wait(lambda: user.chips[:3] == ["2023 · 1", "2021 · 1", "2019 · 1"])
+    assert "in Text · 1" in user.chips
     assert (
         user.tab_to("Year 2019, 1 match").icon().isNull() and not user.tab_to("Folder Text").icon().isNull()
     )
@@ -124,7 +133,7 @@ def test_unread_files_are_counted_listed_and_read(start, folder, monkeypatch):
         }
     )
     user.search("covenant ")
-    user.wait(lambda: user.unread == "1 scan, 1 picture and 1 other file not read · Show   Ctrl+U")
+    user.wait(lambda: user.unread == "1 scan and 1 other file not read · Show   Ctrl+U")
     assert user.message == "2 matches"
     for query in ("covenant type:text ", "name:covenant ", "type:pdf "):
         assert not user.services.engine.survey(query)[1].total
@@ -145,6 +154,46 @@ def test_unread_files_are_counted_listed_and_read(start, folder, monkeypatch):
     user.wait(lambda: user.unread == "1 scan not read · Read scans   Ctrl+U")
     user.press("Ctrl+U")
     user.wait(lambda: changes == [("ocr", True)])
+
+
+def test_only_pictures_that_may_be_papers_are_counted_beside_other_matches(engine, folder):
+    picture = photo_of(taken="2022:08:14 12:00:00", Make="x" * 300)
+    files = {
+        "deeds/notes.txt": "covenant",
+        "deeds/beside.jpg": picture,
+        "faxes/fax.tif": photo_of("TIFF", Make="x" * 300),
+        "trip/beach.jpg": picture,
+        "inbox.mbox": mbox_of(
+            mail_of("covenant", "Deed", {"attached.jpg": picture}),
+            mail_of("lunch", "Menu", {"logo.jpg": picture}),
+        ),
+    }
+    engine.add_folder(write_files(folder, files))
+    counts = [engine.survey(query)[1].pictures for query in ("covenant", "covenant type:image", "absent")]
+    assert counts == [3, 5, 5]
+    names = [
+        os.path.basename(file.member or file.path) for file in engine.survey("covenant", listed=9)[1].files
+    ]
+    assert set(names[:3]) == {"beside.jpg", "fax.tif", "attached.jpg"} and len(names) == 5
+
+
+def test_a_period_with_no_further_file_gets_no_chip(start, folder):
+    user = start({"new.txt": "heron", "old.txt": "a heron"})
+    os.utime(folder / "old.txt", (1e9, 1e9))
+    user.search("heron ")
+    user.wait(lambda: "2001 · 1" in user.chips)
+    assert [chip for chip in user.chips if not chip[0].isdigit()] == ["Today · 1"]
+
+
+def test_a_low_window_keeps_the_preview_beside_the_hits_and_its_heading_whole(start):
+    user = start({"quote.eml": mail_of("The chimney", "Sweep the chimney", {"price.txt": "ninety"})})
+    user.window.resize(610, 360)
+    user.search("chimney type:email ")
+    user.wait(lambda: user.counter)
+    user.settle()
+    header = user.preview.header
+    assert user.preview.x() > 0 and header.title.width() > 200
+    assert header.title.height() >= header.title.fontMetrics().height()
 
 
 def test_the_window_fits_a_small_screen_and_every_tab_stop_shows_its_focus(start, monkeypatch):

@@ -63,6 +63,11 @@ def test_any_order_is_reversed_and_the_compact_list_is_remembered(start):
         return user.page.hits.rowAt(user.page.hits.viewport().height())
 
     user = start(NOTES)
+    user.press("Ctrl+3")
+    user.wait(lambda: user.names[:2] == ["00.txt", "01.txt"])
+    user.press("Ctrl+5")
+    user.wait(lambda: user.names[:2] == ["89.txt", "88.txt"])
+    assert user.page.hits.rows[0].heading == "All files"
     user.search("heron ")
     user.press("Ctrl+3", "Ctrl+5")
     user.wait(lambda: user.names[:2] == ["89.txt", "88.txt"])

@@ -21,7 +21,7 @@ def test_a_folder_is_previewed_opened_and_searched(start, folder, opener):
     user = start({"Cornwall 2025/beach.txt": "sand", "Cornwall 2025/day two/cliff.txt": "gorse"})
     path, contents = folder / "Cornwall 2025", user.preview.contents
     assert user.search("cornwall ")[0] == "Cornwall 2025"
-    user.wait(lambda: contents.isVisible() and "Folder  1" in user.chips)
+    user.wait(lambda: contents.isVisible() and "Folder · 1" in user.chips)
     assert [row.item.name for row in contents.rows] == ["day two", "beach.txt"]
     assert user.preview.header.relatives.text() == "2 items"
     assert "byte" not in user.preview.header.details.text()

@@ -160,7 +160,7 @@ def test_copies_share_a_row_until_told_otherwise(start, folder, opener):
 def test_chips_count_and_write_the_query_language(start):
     user = start(FILES)
     user.search("boiler ")
-    user.wait(lambda: user.chips == ["Text  2", "Code  1", "in house  2", "in kitchen  1"])
+    user.wait(lambda: user.chips == ["Text · 2", "Code · 1", "in house · 2", "in kitchen · 1"])
     user.tab_to("Type Code, 1 match")
     user.press("Return")
     assert user.box.text() == "type:code boiler " and user.box.hasFocus()

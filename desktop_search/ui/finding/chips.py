@@ -49,7 +49,8 @@ class Chips(QWidget):
 
     def show_facets(self, query: str, facets: Facets, total: int) -> None:
         self._active = list(dict.fromkeys(filters_in(query)))
-        self._groups = [_worth_offering(group, total, self._active) for group in facets]
+        groups = facets._replace(dates=_distinct_periods(facets.dates))
+        self._groups = [_worth_offering(group, total, self._active) for group in groups]
         if not self._active and not any(self._groups):
             self._groups = [group[:1] for group in facets]  # they still say what was found
         self._arrange()
@@ -92,7 +93,7 @@ class Chips(QWidget):
         name = facet.filter.partition(":")[0]
         is_folder = name == "in"  # or the folder Documents would look like the type Document
         label = f"\u200e{self._short(facet.label)}\u200e"  # the count stays on the right
-        title = f"{'in ' * is_folder}{label}  {facet.matches:,}"
+        title = f"{'in ' * is_folder}{label} · {facet.matches:,}"
         description = f"{_SORTS[name]} {facet.label}, {counted(facet.matches, 'match', 'matches')}"
         return _Chip(facet.filter, title, description, is_folder)
 
@@ -103,6 +104,12 @@ class Chips(QWidget):
     def _width_of(self, chip: _Chip) -> int:
         icon_width = _ICON + 4 if chip.is_folder else 0
         return self.buttons[0].fontMetrics().horizontalAdvance(chip.title) + icon_width + 24 + _GAP
+
+
+def _distinct_periods(dates: list[Facet]) -> list[Facet]:
+    """Each period holds the one before, so with the same count it has the same files."""
+    periods = {facet.matches: facet for facet in reversed(dates) if not facet.label.isdigit()}
+    return [facet for facet in dates if facet.label.isdigit() or facet is periods[facet.matches]]
 
 
 def _worth_offering(group: list[Facet], total: int, active: list[str]) -> list[Facet]:

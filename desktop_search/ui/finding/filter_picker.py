@@ -4,7 +4,7 @@ from functools import partial
 
 from desktop_search.records.results import Facet, Facets
 from desktop_search.ui.finding.filters import filters_in, spoken_filter
-from desktop_search.ui.finding.page import EVERY_FILE, SearchPage
+from desktop_search.ui.finding.page import SearchPage
 from desktop_search.ui.picker import Choice, Picker
 from desktop_search.ui.services import Services
 
@@ -14,7 +14,7 @@ class FilterPicker:
         self._services, self._page, self._picker = services, page, picker
 
     def open(self) -> None:
-        query = self._page.box.text() if self._page.box.text().strip() else EVERY_FILE
+        query = self._page.session.request.query
         self._services.searches.run(
             lambda: self._services.engine.facets(query, True), self._offer, topic="offer"
         )

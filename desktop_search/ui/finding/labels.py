@@ -108,6 +108,15 @@ def snippet_label(snippet: Snippet, room: int) -> Label:
     )
 
 
+def row_snippet(hit: Hit) -> Snippet:
+    """A message's row is headed by its subject already."""
+    snippet, subject = hit.snippet or Snippet("", []), f"Subject: {hit.title}\n"
+    if hit.kind is not Kind.EMAIL or not snippet.text.startswith(subject):
+        return snippet
+    rest = Label(snippet.text, snippet.highlights).part(len(subject))
+    return Snippet(rest.text, list(rest.marks)) if rest.text.strip() else snippet
+
+
 def _from_home(hit: Hit, path: str) -> Label:
     """`path` is the hit's, or the start of it. The home folder becomes ~."""
     shown = short_path(path)

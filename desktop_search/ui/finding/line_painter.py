@@ -11,6 +11,7 @@ from desktop_search.ui.look.theme import Colors
 from desktop_search.ui.wording import utf16_length
 
 CUT_END, CUT_MIDDLE = Qt.TextElideMode.ElideRight, Qt.TextElideMode.ElideMiddle
+CUT_START = Qt.TextElideMode.ElideLeft
 _ELLIPSIS = Label("…")
 _REMEMBERED = 256
 _LEAD = 8

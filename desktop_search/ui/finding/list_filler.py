@@ -1,6 +1,6 @@
 """Fills the list from the session's listing."""
 
-from desktop_search.records.results import Hit, Order, Results
+from desktop_search.records.results import Hit, Results
 from desktop_search.ui.finding.form_choice import FormChoice
 from desktop_search.ui.finding.hit_list import HitList
 from desktop_search.ui.finding.rows import Detour, ListRow, rows_of
@@ -22,9 +22,7 @@ class ListFiller:
     def fill(self, keeps_place: bool) -> None:
         hits, listing = self._hits, self._session.listing
         if not keeps_place:
-            request = listing.request
-            is_by_change = request.is_blank and request.order is not Order.SIZE
-            hits.row_painter.order = Order.DATE if is_by_change else request.order
+            hits.row_painter.order = listing.request.shown_order
             self._detours.clear()
         rows = rows_of(listing, self._memory, self._detours)
         if keeps_place and hits.rows:

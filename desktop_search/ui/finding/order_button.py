@@ -19,10 +19,12 @@ class OrderButton(Button):
     def __init__(self, keymap: Keymap) -> None:
         super().__init__(role="quiet")
         self.setProperty("chevron", True)
+        self.describe(SearchRequest())
         self.setMenu(menu := QMenu(self))
         menu.addActions([keymap[f"sort_{order.value}"] for order in Order])
         menu.addSeparator()
         menu.addActions([keymap[name] for name in ("reverse_sort", "toggle_compact", "toggle_grid")])
 
     def describe(self, request: SearchRequest) -> None:
-        self.set_text(_REVERSED[request.order] if request.reverse else f"By {request.order.value}")
+        order = request.shown_order
+        self.set_text(_REVERSED[order] if request.reverse else f"By {order.value}")

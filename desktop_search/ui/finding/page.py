@@ -29,8 +29,8 @@ from desktop_search.ui.services import Services
 
 _PAUSE_MS = 140
 """After this long without a keystroke, the engine has time for more than the hits."""
-_NARROW_WIDTH = 720
-EVERY_FILE = "size:>=0"
+_NARROW_WIDTH, _STACKED_HEIGHT = 720, 420
+"""In a narrow window the preview goes under the hits, unless it is too low to hold both."""
 
 
 class SearchPage(QWidget):
@@ -64,7 +64,6 @@ class SearchPage(QWidget):
 
     def sort_by(self, order: Order, reverse: bool = False) -> None:
         self.session.ask(replace(self.session.request, order=order, reverse=reverse))
-        self._order.describe(self.session.request)
 
     def show_form(self) -> None:
         self._show_listing(keeps_place=True)
@@ -105,7 +104,12 @@ class SearchPage(QWidget):
         self._services.memory.keep_layout(splitter=self._splitter.saveState().toHex().toStdString())
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        way = Qt.Orientation.Vertical if self.width() < _NARROW_WIDTH else Qt.Orientation.Horizontal
+        is_upright = self.height() >= min(_STACKED_HEIGHT, self.width() * 2 // 3)
+        way = (
+            Qt.Orientation.Vertical
+            if self.width() < _NARROW_WIDTH and is_upright
+            else Qt.Orientation.Horizontal
+        )
         if way != self._splitter.orientation():
             self._splitter.setOrientation(way)
             self._splitter.setSizes([5500, 4500])
@@ -181,6 +185,7 @@ class SearchPage(QWidget):
 
     def _show_listing(self, keeps_place: bool) -> None:
         self._show_rows(keeps_place)
+        self._order.describe(self.session.listing.request)
         self._summarise()
         if not self._pause.isActive():
             self._pause.start()
@@ -233,7 +238,7 @@ class SearchPage(QWidget):
             cancel=completing,
         )
         lane.run(
-            lambda: engine.survey(EVERY_FILE if listing.request.is_blank else text, True, cancel=counting),
+            lambda: engine.survey(listing.request.query, True, cancel=counting),
             show_survey,
             topic="chips",
             cancel=counting,

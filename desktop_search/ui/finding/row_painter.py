@@ -3,15 +3,15 @@
 from enum import StrEnum
 from functools import lru_cache
 
-from PySide6.QtCore import QRect, Qt
+from PySide6.QtCore import QPoint, QRect, Qt
 from PySide6.QtGui import QColor, QFont, QPainter
 
 from desktop_search.records.extensions import extension_of
 from desktop_search.records.results import Hit, Order
 from desktop_search.ui.describing import date_of, size_of
 from desktop_search.ui.finding import rows
-from desktop_search.ui.finding.labels import Label, location_label, name_label, snippet_label
-from desktop_search.ui.finding.line_painter import CUT_END, LinePainter
+from desktop_search.ui.finding.labels import Label, location_label, name_label, row_snippet, snippet_label
+from desktop_search.ui.finding.line_painter import CUT_END, CUT_START, LinePainter
 from desktop_search.ui.finding.rows import ListRow, PastSearch
 from desktop_search.ui.look.icons import file_icon, outline
 from desktop_search.ui.look.theme import SMALL, Colors, scaled_font
@@ -21,8 +21,7 @@ from desktop_search.ui.wording import legible
 INSET = 8
 TILE_WIDTH = LARGE_SIZE.width() + 14
 _PADDING, _ICON, _COMPACT_ICON, _TILE_ICON = 10, 32, 18, 56
-_ROOM_FOR_BOTH = 420
-"""In a compact row, the width from which the folder and the snippet both show."""
+_NARROWEST_FOLDER = 40
 
 
 class Form(StrEnum):
@@ -110,9 +109,8 @@ class RowPainter:
         if thumbnail:
             grown = (SMALL_SIDE - _ICON) // 2 if side == _ICON else 0
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-            painter.drawImage(
-                QRect(left - grown, top - grown, side + 2 * grown, side + 2 * grown), thumbnail.small
-            )
+            box = QRect(left - grown, top - grown, side + 2 * grown, side + 2 * grown)
+            painter.drawImage(box, thumbnail.small)
         else:
             extension = extension_of(hit.name) if side >= _ICON else ""  # it would be too small to read
             painter.drawPixmap(
@@ -143,25 +141,24 @@ class RowPainter:
     def _paint_compact(
         self, painter: QPainter, row: ListRow, hit: Hit, left: int, baseline: int, right: int
     ) -> None:
-        """The name, and then the snippet if it has a match, or else the folder."""
-        name_width = min((right - left) * 2 // 5, 300)
-        painter.setPen(self._text)
-        self._plain.draw(painter, self._plain.fitted(name_label(hit), name_width - _PADDING), left, baseline)
-        left += name_width
+        """The name and the end of the folder, and then the snippet if it has a match."""
         painter.setPen(self._muted)
         painter.setFont(self._small.font)
-        location, folder_width = location_label(hit), (right - left) // 3
-        shows_snippet = bool(hit.snippet and hit.snippet.highlights)
-        shows_both = shows_snippet and right - left >= _ROOM_FOR_BOTH
-        right = self._paint_note(painter, self._corner(hit), right, baseline, (right - left) // 2)
-        right = self._paint_badge(painter, row, hit, right, baseline, (right - left) * 2 // 3)
-        if shows_both:
-            self._small.draw(painter, self._small.fitted(location, folder_width - _PADDING), left, baseline)
-            left += folder_width
-        rest = (
-            self._snippet(hit, right - left) if shows_snippet else self._small.fitted(location, right - left)
-        )
-        self._small.draw(painter, rest, left, baseline)
+        width, shows_snippet = right - left, bool(hit.snippet and hit.snippet.highlights)
+        place = rows.place_of(hit) if shows_snippet and self.order is Order.RELEVANCE else ""
+        right = self._paint_note(painter, place or self._corner(hit), right, baseline, width // 3)
+        right = self._paint_badge(painter, row, hit, right, baseline, width // 3)
+        if shows_snippet:
+            middle = left + min(width // 2, (right - left) * 2 // 3)
+            self._small.draw(painter, self._snippet(hit, right - middle), middle, baseline)
+            right = middle - _PADDING
+        name = self._plain.fitted(name_label(hit), right - left)
+        if (start := left + self._plain.width_of(name.text) + 8) + _NARROWEST_FOLDER <= right:
+            self._small.draw(
+                painter, self._small.fitted(location_label(hit), right - start, CUT_START), start, baseline
+            )
+        painter.setPen(self._text)
+        self._plain.draw(painter, name, left, baseline)
 
     def _paint_tile(
         self, painter: QPainter, row: ListRow, hit: Hit, thumbnail: Thumbnail | None, box: QRect
@@ -169,9 +166,8 @@ class RowPainter:
         middle, top, height = box.center().x() + 1, box.y() + 8, LARGE_SIZE.height()
         if thumbnail:
             size = thumbnail.large.deviceIndependentSize().toSize()
-            painter.drawImage(
-                middle - size.width() // 2, top + (height - size.height()) // 2, thumbnail.large
-            )
+            corner = QPoint(middle - size.width() // 2, top + (height - size.height()) // 2)
+            painter.drawImage(corner, thumbnail.large)
         else:
             self._paint_icon(
                 painter, hit, None, middle - _TILE_ICON // 2, top + (height - _TILE_ICON) // 2, _TILE_ICON
@@ -188,9 +184,8 @@ class RowPainter:
         return size_of(hit) if self.order is Order.SIZE else date_of(hit, self.order is Order.DATE)
 
     def _snippet(self, hit: Hit, width: int) -> Label:
-        assert hit.snippet
         return self._small.fitted(
-            snippet_label(hit.snippet, max(width // self._letter_width, 8)), width, CUT_END
+            snippet_label(row_snippet(hit), max(width // self._letter_width, 8)), width, CUT_END
         )
 
     def _paint_badge(

@@ -6,10 +6,10 @@ from typing import NamedTuple
 from desktop_search.records.counting import counted
 from desktop_search.records.document import Kind
 from desktop_search.records.places import shown_member, shown_place
-from desktop_search.records.results import MATCH_LABELS, Hit, Match
+from desktop_search.records.results import MATCH_LABELS, Hit, Match, Order
 from desktop_search.ui.describing import date_of
 from desktop_search.ui.finding.filters import spoken_query
-from desktop_search.ui.finding.labels import location_label, name_label, snippet_label
+from desktop_search.ui.finding.labels import location_label, name_label, row_snippet, snippet_label
 from desktop_search.ui.finding.session import Listing, identity
 from desktop_search.ui.memory import Memory
 from desktop_search.ui.wording import legible, place_text, tooltip
@@ -64,7 +64,8 @@ def rows_of(listing: Listing, memory: Memory, detours: list[Detour]) -> list[Lis
             ListRow(PastSearch(query, True), "Saved searches") for query in memory.saved[:_SEARCHES_SHOWN]
         ]
         rows += [ListRow(PastSearch(query, False), "Recent searches") for query in recent[:_SEARCHES_SHOWN]]
-        rows += [ListRow(hit, "Recently changed") for hit in hits]
+        is_newest_first = listing.request.shown_order is Order.DATE and not listing.request.reverse
+        rows += [ListRow(hit, "Recently changed" if is_newest_first else "All files") for hit in hits]
     else:
         # A heading over the near misses that lead would seem to cover the full matches too.
         leading = next((number for number, hit in enumerate(hits) if hit.match is Match.FULL), 0)
@@ -122,7 +123,7 @@ def spoken(row: ListRow) -> str:
     if isinstance(row.item, PastSearch):
         return f"{'Saved' if row.item.is_saved else 'Recent'} search: {legible(spoken_query(row.item.query))}"
     hit = row.item
-    snippet = snippet_label(hit.snippet, 200).text if hit.snippet else ""
+    snippet = snippet_label(row_snippet(hit), 200).text
     what = (name_label(hit).text, "folder" if hit.kind is Kind.FOLDER else "", badge_of(hit, row.remark))
     where = (location_label(hit).text, tags_of(hit), place_of(hit))
     return ", ".join(filter(None, (*what, date_of(hit), *where, snippet)))

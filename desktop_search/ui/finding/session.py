@@ -13,6 +13,7 @@ from desktop_search.ui.services import Services
 FIRST_PAGE = 12
 """About a screenful: each hit costs a snippet, on every keystroke."""
 LATER_PAGE = 50
+EVERY_FILE = "size:>=0"
 _FIRST_PATIENCE = 0.15
 """The seconds after which a scan shows the hits that it has."""
 
@@ -29,6 +30,15 @@ class SearchRequest:
     @property
     def is_blank(self) -> bool:
         return not self.text.strip()
+
+    @property
+    def query(self) -> str:
+        return EVERY_FILE if self.is_blank else self.text
+
+    @property
+    def shown_order(self) -> Order:
+        """Without a query, no file is more relevant than another."""
+        return Order.DATE if self.is_blank and self.order is Order.RELEVANCE else self.order
 
 
 @dataclass(frozen=True)
@@ -162,7 +172,12 @@ class Session(QObject):
             )
 
         def make_listing() -> Listing:
-            results = engine.recent_files(limit, offset) if request.is_blank else search(offset, limit, True)
+            if request.is_blank:
+                order, reverse = request.shown_order, request.reverse
+                return Listing(
+                    request, engine.search(EVERY_FILE, limit, offset=offset, order=order, reverse=reverse)
+                )
+            results = search(offset, limit, True)
             return Listing(request, results, opened=find_opened(opened, results, search) if opened else None)
 
         self._lane.run(

@@ -17,6 +17,8 @@ _EXAMPLES = {
     "boiler OR heater": "Either word",
     "boiler -gas": "Without a word",
     "photo*  *rechnung  gr?y": "Any ending, any beginning, any one letter",
+    '"a != b"  "$40"': "Those words with those symbols",
+    r"re:INV-\d{4}": "A line that matches that regular expression",
     "name:lease  title:  text:": "In that part only. Also author:",
     "from:  to:  subject:": "Messages, and their attachments",
     "has:attachment": "Messages that have attachments, and those attachments",
