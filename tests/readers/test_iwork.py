@@ -7,7 +7,7 @@ import pytest
 
 from desktop_search.readers import limits
 from desktop_search.records.document import Kind, Unit
-from tests.readers.making import WORDS, documents, problems_of, zip_of
+from tests.readers.making import WORDS, documents, problems_of, text_of, zip_of
 from tests.readers.making_iwork import keynote_parts, numbers_parts, old_pages, old_xml, pages_parts
 
 
@@ -109,3 +109,10 @@ def test_a_text_that_fills_many_cells_counts_each_time(monkeypatch):
     monkeypatch.setattr(limits, "FREE_EXPANSION", 100_000)
     book = zip_of(numbers_parts({"Log": [["boiler " * 1000]] * 200}))
     assert problems_of("a.numbers", book) == {None: "too large"}
+
+
+def test_the_samples_of_new_tables_are_not_read_and_the_last_sheet_ends_its_word():
+    sheet = '<ls:workspace ls:workspace-name="Costs"><sf:tabular-model sf:name="Gas"/></ls:workspace>'
+    samples = '<ls:tabular-prototypes><sf:tabular-model sf:name="Unnamed"/></ls:tabular-prototypes>'
+    content = zip_of({"index.xml": old_xml("ls:document", f"{sheet}{samples}<sf:p>footer</sf:p>")})
+    assert text_of("a.numbers", content).split() == ["Costs", "Gas", "footer"]

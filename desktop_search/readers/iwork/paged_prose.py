@@ -30,4 +30,6 @@ class PagedProse(Prose):
 
     def document(self, kind: Kind) -> Document:
         document = Document(kind=kind, unit=_UNITS.get(kind, Unit.NONE), page_names=self._sheet_names)
-        return self.fill(document, join_pages(self._pages) + self.take_text())
+        *earlier, last = self._pages or [""]
+        last = "\n".join(filter(None, [last, self.take_text()]))
+        return self.fill(document, join_pages([*earlier, last]))

@@ -16,6 +16,7 @@ _UNSEEN = frozenset(
         "key:prototypes",
         "key:stylesheet",
         "ls:stylesheet",
+        "ls:tabular-prototypes",
         "sf:ghost-text",
         "sf:menu-choices",
         "sl:prototypes",
