@@ -85,8 +85,8 @@ def read(source: Source) -> Iterator[Document | Member]:
         if record.instance == _COMPRESSED:
             try:
                 content = zlib.decompressobj().decompress(content[4:], MAX_LOADED_BYTES)
-            except zlib.error as error:
-                yield Member(f"object {number}", partial(fail, error))
+            except zlib.error:
+                yield Member(f"object {number}", partial(fail, ReadError(Code.MALFORMED)))
                 continue
         source.allowance.spend_bytes(len(content))
         yield from embedded_member(f"object {number}", content)
