@@ -194,3 +194,13 @@ def test_a_thunderbird_mailbox_without_its_deleted_messages(envelope, line_end):
     messages = (f"{envelope}\n{flag}\nSubject: {flag}\n\nX-Mozilla-Status: 0008\n\n" for flag in flags)
     _, *found = documents("Inbox", "".join(messages).replace("\n", line_end).encode())
     assert [each.title for each in found] == [flag for flag, is_kept in flags.items() if is_kept]
+
+
+def test_a_mailbox_of_the_classic_macintosh():
+    content = mbox_of(mail_of("gasket", "First"), mail_of("valve", "Second"))
+    found, expected = (documents("a.mbox", each) for each in (content.replace(b"\n", b"\r"), content))
+    assert [(each.member, each.text) for each in found] == [(each.member, each.text) for each in expected]
+
+
+def test_the_output_of_a_program_is_read_without_its_colours():
+    assert text_of("a.eml", mail_of("backup \x1b[31mfailed\x1b[0m")).endswith("backup failed\n")

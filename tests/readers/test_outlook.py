@@ -173,3 +173,23 @@ def test_an_appointment_is_dated_by_its_start(item_class, days):
     sent = LETTER.properties[0x39]
     item = Item({0x1A: item_class, 0x39: sent, 0x8000: sent + 30 * 86400 * 10_000_000})
     assert documents("a.pst", pst_of({"Calendar": [item]}, named=[0x820D]))[1].date == MARCH_5 + days * 86400
+
+
+def test_a_signed_item_gives_what_is_inside_its_envelope():
+    signed = (
+        b"Content-Type: multipart/signed; boundary=seal\n\n--seal\n%b\n--seal\n"
+        b"Content-Type: application/pkcs7-signature; name=smime.p7s\n\nAAAA\n--seal--\n"
+    ) % mail_of("It leaks", attachments={"bill.txt": "amount"})
+    values = {0x1A: "IPM.Note.SMIME.MultipartSigned", 0x37: "Sealed"}
+    attached = {"__attach_version1.0_#00000000": msg_streams({}, {0x3701: signed}, header_size=8)}
+    for content in (
+        write_compound(msg_streams(values) | attached),
+        pst_of({"Inbox": [Item(values, attachments={"smime.p7m": signed})]}),
+    ):
+        message, bill = (each for each in documents("a", content) if each.text)
+        assert (message.text.split(), bill.text) == (["Subject:", "Sealed", "It", "leaks"], "amount")
+
+
+def test_an_address_of_exchange_is_not_shown():
+    content = write_compound(msg_streams({0xC1A: "Tenant", 0xC1F: "/O=HOUSE/CN=TENANT@FLAT"}))
+    assert documents("a.msg", content)[0].sender == "Tenant"

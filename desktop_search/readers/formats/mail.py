@@ -19,6 +19,7 @@ from desktop_search.readers.letters import SHOWN_HEADERS, compose, file_name, me
 from desktop_search.readers.mail_signatures import TNEF_SIGNATURE
 from desktop_search.readers.properties import split_keywords, timestamp_of
 from desktop_search.readers.source import Member, Source
+from desktop_search.readers.syntaxes.control_codes import without_control_codes
 from desktop_search.records.document import Document, Kind
 from desktop_search.records.extensions import extension_of
 from desktop_search.records.reasons import Code, Reason
@@ -38,13 +39,16 @@ def read(source: Source) -> Iterator[Document | Member]:
     if extension_of(source.name) == "emlx":  # Apple Mail puts the length first and its own notes last.
         length, _, rest = data.partition(b"\n")
         data = rest[: int(length)] if length.strip().isdigit() else data
+    return read_message(data, Kind.WEB if kind_of(source.name) is Kind.WEB else Kind.EMAIL)
+
+
+def read_message(data: bytes, kind: Kind = Kind.EMAIL) -> Iterator[Document | Member]:
     message = parse(data)
     attachments: list[Member] = []
     headers = {name: header_text(message.get(name, "")) for name in SHOWN_HEADERS}
     document = compose(headers, _date(message), _bodies(message, attachments))
     document.tags = split_keywords(header_text(message.get("Keywords", "")))
-    if kind_of(source.name) is Kind.WEB:
-        document.kind = Kind.WEB
+    document.kind = kind
     if message.get_content_subtype() == "encrypted" or message.get_param("smime-type") == "enveloped-data":
         document.problem = Reason(Code.NEEDS_KEY)
         attachments.clear()
@@ -89,6 +93,8 @@ def _bodies(part: Message, attachments: list[Member]) -> list[Document]:
     if main_type == "message" and subtype in ("rfc822", "global", "news") and children:
         attachments.append(_attached_message(name, part, children[0]))
         return []
+    if subtype == "signed":  # Mail programs show a seal for the second part, and no attachment.
+        del children[1:]
     if children:
         bodies = [body for child in children for body in _bodies(child, attachments)]
         has_winmail = any(child.get_content_subtype().endswith("ms-tnef") for child in children)
@@ -99,7 +105,7 @@ def _bodies(part: Message, attachments: list[Member]) -> list[Document]:
     # A multipart whose boundary never comes is shown as it is.
     is_text = main_type in ("text", "multipart") and subtype not in ("css", "javascript", "rtf", "xml")
     if is_text and not name and part.get_content_disposition() != "attachment":
-        text = decode_labelled(content, part.get_content_charset())
+        text = without_control_codes(decode_labelled(content, part.get_content_charset()))
         if [str(part.get_param(name)).lower() for name in ("format", "delsp")] == ["flowed", "yes"]:
             text = _join_flowed_lines(text)
         if subtype == "html":

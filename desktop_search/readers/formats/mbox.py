@@ -40,6 +40,7 @@ def read(source: Source) -> Iterator[Document | Member]:
         message = source.stream.read(end - start if end - start <= MAX_LOADED_BYTES else MEGABYTE)
         piece = Piece.of(start, message, is_message=True)._replace(size=end - start)
         if not source.resumption.is_kept(piece):
+            message = _without_mac_line_ends(message)
             headers = _HEADERS_END.split(message[:_MAX_HEADER_BYTES], 1)[0]
             if not _DELETED.search(headers):
                 name = file_name(_subject(headers), "eml")
@@ -52,12 +53,18 @@ def _message_ends(source: Source) -> Iterator[int]:
         source.stream.seek(offset)
         # Blocks overlap, so that a separator which begins in one can be recognised there.
         block = source.stream.read(min(MEGABYTE + _LONGEST_SEPARATOR, source.size - offset))
+        block = _without_mac_line_ends(block)
         source.on_progress()
         yield from (
             offset + found.start() + 1 for found in _SEPARATOR.finditer(block) if found.start() < MEGABYTE
         )
     if source.resumption.start < source.size:
         yield source.size
+
+
+def _without_mac_line_ends(content: bytes) -> bytes:
+    """Eudora and other programs of the classic Macintosh ended lines with CR alone."""
+    return content if b"\n" in content else content.replace(b"\r", b"\n")
 
 
 def _subject(headers: bytes) -> str:

@@ -2,14 +2,16 @@
 
 import io
 import struct
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import partial
 
+from desktop_search.readers.formats.mail import read_message
 from desktop_search.readers.letters import file_name
 from desktop_search.readers.office.compound import Storage, Tree
 from desktop_search.readers.office.compound_writer import write_compound
 from desktop_search.readers.office.embedded import stored_member
 from desktop_search.readers.outlook.item import ATTACHED, OutlookItem
+from desktop_search.readers.outlook.mime import as_mime
 from desktop_search.readers.outlook.properties import INTEGER, OBJECT, TIME, Properties, keys_by_name, tag_of
 from desktop_search.readers.source import Member, Source
 from desktop_search.records.document import Document
@@ -24,9 +26,16 @@ def read(source: Source) -> Iterator[Document | Member]:
     named = keys_by_name(b"".join(each.stream(_stream_name(_NAME_ENTRIES)) for each in name_maps))
     recipients = map(_properties, root.storages("__recip").values())
     item = OutlookItem(_properties(root, _MESSAGE_HEADER_SIZE), recipients, named)
-    attachments = root.storages("__attach").values()
-    yield item.document(bool(attachments))
-    for storage in attachments:
+    attachments = _attachments(root, item, named)
+    if item.is_signed:
+        yield from read_message(as_mime(item, attachments))
+    else:
+        yield item.document(bool(root.storages("__attach")))
+        yield from attachments
+
+
+def _attachments(root: Storage, item: OutlookItem, named: Mapping[int, int]) -> Iterator[Member]:
+    for storage in root.storages("__attach").values():
         attachment = _properties(storage)
         name = item.name_of(attachment)
         if content := attachment.blob(ATTACHED):

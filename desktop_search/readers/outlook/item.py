@@ -39,7 +39,7 @@ class Person(NamedTuple):
 
     @classmethod
     def of(cls, name: str, address: str) -> "Person":
-        is_internet = "@" in address  # Exchange's own addresses are directory paths.
+        is_internet = "@" in address and not address.startswith("/")  # Exchange's own addresses are paths.
         return cls("" if is_internet and name == address else name, address if is_internet else "")
 
     def __str__(self) -> str:
@@ -79,6 +79,11 @@ class OutlookItem:
     @property
     def is_encrypted(self) -> bool:
         return self._string(CLASS).lower() == "ipm.note.smime"
+
+    @property
+    def is_signed(self) -> bool:
+        """Its one attachment is then the signed MIME, which holds the body and the real attachments."""
+        return self._string(CLASS).lower().endswith(".smime.multipartsigned")
 
     def people(self) -> dict[str, list[Person]]:
         """By the header that lists them."""

@@ -14,16 +14,19 @@ from desktop_search.readers.outlook.item import OutlookItem, Person
 from desktop_search.readers.source import Member
 
 
-def as_mime(item: OutlookItem, attachments: Iterable[Member], folder: str) -> bytes:
+def as_mime(item: OutlookItem, attachments: Iterable[Member], folder: str = "") -> bytes:
     """Its folder becomes its keyword, and so the tag of its hit."""
     headers = {name: ",\n ".join(map(_address, people)) for name, people in item.people().items()}
     headers |= {"Subject": _encoded(item.subject), "Keywords": _encoded(folder), "MIME-Version": "1.0"}
     with suppress(ValueError, OverflowError, OSError):
         headers["Date"] = formatdate(date) if (date := item.date) else ""
     head = "".join(f"{name}: {value}\n" for name, value in headers.items() if value).encode()
-    if item.is_encrypted:
+    if item.is_encrypted or item.is_signed:
         envelope = b"".join(member.open().read() for member in attachments)
-        return head + _part("application/pkcs7-mime; smime-type=enveloped-data", envelope)
+        if item.is_encrypted:
+            return head + _part("application/pkcs7-mime; smime-type=enveloped-data", envelope)
+        if envelope:
+            return head + envelope
     parts = [_text("plain", fields)] if (fields := item.fields()) else []
     forms = zip(("plain", "html"), item.plain_and_markup(), strict=True)
     parts.append(
