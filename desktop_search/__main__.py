@@ -6,6 +6,10 @@ Every import waits until it is needed, because the running app answers `search` 
 import os
 import sys
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from desktop_search.engine.engine import Engine
+
 
 def main() -> int:
     # Starting a thread for each core is a third of NumPy's import time, and we do no linear algebra.
@@ -44,7 +48,14 @@ def _run(words: list[str]) -> int:
         return run(arguments)
     from desktop_search.ui.launch import launch
 
-    return launch(arguments.background, arguments.toggle, arguments.window_query)
+    return launch(arguments.background, arguments.toggle, arguments.window_query, _serve_searches)
+
+
+def _serve_searches(engine: "Engine") -> None:
+    """The window may not import the commands, so it is handed this."""
+    from desktop_search.cli.serving import serve_searches
+
+    serve_searches(engine)
 
 
 if __name__ == "__main__":

@@ -115,6 +115,7 @@ def build_parser(
     completion.add_argument("shell", choices=("bash", "zsh", "tcsh", "fish", "powershell"))
     command("install-menu-entry", "add Desktop Search to this user's menu and launcher, on a Linux desktop")
     command("search-provider", "answer GNOME's overview and KRunner, which start this by themselves")
+    command("mcp", "let an assistant search and read the index, by the Model Context Protocol on stdio")
     return parser
 
 

@@ -7,6 +7,7 @@ import signal
 import sys
 import threading
 from argparse import Namespace
+from importlib.util import find_spec
 
 from desktop_search.cli import output
 from desktop_search.cli.arguments import build_parser
@@ -35,6 +36,7 @@ def run(arguments: Namespace) -> int:
         "completion": _completion,
         "install-menu-entry": _install_menu_entry,
         "search-provider": _search_provider,
+        "mcp": _mcp,
     }
     try:
         with Engine.open() as engine:
@@ -83,10 +85,13 @@ def _index(engine: Engine, arguments: Namespace, terminal: Terminal) -> int:
 
 
 def _watch(engine: Engine, arguments: Namespace, terminal: Terminal) -> int:
+    from desktop_search.cli.serving import serve_searches
+
     stopping = threading.Event()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: stopping.set())
     count = len(engine.settings.folders)
+    serve_searches(engine)
     engine.watch()
     terminal.line(f"Watching {counted(count, 'folder')}. Press Ctrl+C to stop.")
     sys.stdout.flush()
@@ -158,4 +163,13 @@ def _search_provider(engine: Engine, arguments: Namespace, terminal: Terminal) -
     from desktop_search.cli.provider import provide_searches
 
     provide_searches(engine.home)
+    return 0
+
+
+def _mcp(engine: Engine, arguments: Namespace, terminal: Terminal) -> int:
+    if not find_spec("mcp"):
+        raise DesktopSearchError("This needs the mcp extra: pipx install 'desktop-search[mcp]'")
+    from desktop_search.cli.assistant import serve_assistant
+
+    serve_assistant(engine.home)
     return 0

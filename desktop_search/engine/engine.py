@@ -14,9 +14,10 @@ from desktop_search.engine.arguments import check_search_arguments
 from desktop_search.engine.searching import Searching
 from desktop_search.errors import DamagedIndexError, FolderError, NoRoomError
 from desktop_search.query.parser import parse
-from desktop_search.records.results import Facets, Hit, Order, Relatives, Results
+from desktop_search.records.results import Facets, Hit, Match, Order, Relatives, Results
 from desktop_search.records.status import ExclusionChange, Progress, Status, Verdict
 from desktop_search.records.unread import Unread
+from desktop_search.search.hits import make_hits
 from desktop_search.search.options import Options
 from desktop_search.search.searcher import Searcher
 from desktop_search.search.unread import UnreadFinder
@@ -32,6 +33,7 @@ from desktop_search.systems import file_system
 if TYPE_CHECKING:  # a search should not wait for the write path to be imported
     from desktop_search.engine.meaning import QueryEmbedder
     from desktop_search.indexing.requests import Outcome, RequestKind
+    from desktop_search.indexing.server import Responder
     from desktop_search.indexing.writer_link import WriterLink
     from desktop_search.search.preview import Preview
 
@@ -153,6 +155,15 @@ class Engine:
         """None if the hit has left the index."""
         return self._searching.preview(hit, query, as_you_type, cancel)
 
+    def hit_at(self, path: str, member: str | None = None) -> Hit | None:
+        """The document or folder at this very place, if it is in the index. It has no snippet."""
+
+        def find(searcher: Searcher) -> Hit | None:
+            row = searcher.snapshot.find(path, member)
+            return None if row is None else make_hits(searcher.family, [row], [0.0], Match.FULL)[0]
+
+        return self._searching.use(find)
+
     def relatives(self, hit: Hit) -> Relatives:
         """A folder's contents, a message's attachments, and an attachment's message."""
         return self._searching.relatives(hit)
@@ -210,6 +221,10 @@ class Engine:
         self._settings.load()  # to refuse settings that cannot be used
         self._writer().watch()
 
+    def respond_to(self, topic: str, responder: "Responder") -> None:
+        """Has the socket take such calls while this process is the writer. Call it before `watch`."""
+        self._writer().responders[topic] = responder
+
     @property
     def settings(self) -> Settings:
         return self._settings.load()
@@ -223,11 +238,15 @@ class Engine:
     def configure(self, key: str, value: Any, on_progress: OnProgress | None = None) -> Settings:
         """Changes one setting. After `exclude`, returns when the newly excluded text has left the disk."""
         from desktop_search.engine.configuring import checked_change, prepare
+        from desktop_search.indexing.news import wake_followers
 
         def show_download(share: float) -> None:
-            self._download = Progress(round(100 * share), 100, activity=f"Downloading the model: {share:.0%}")
+            progress = Progress(round(100 * share), 100, activity=f"Downloading the model: {share:.0%}")
+            if self._download != progress:
+                self._download = progress
+                wake_followers(self.home)
             if on_progress:
-                on_progress(self._download)
+                on_progress(progress)
 
         try:
             prepare(self.home, checked_change(self.settings, key, value), key, show_download)

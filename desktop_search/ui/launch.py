@@ -2,14 +2,20 @@
 
 import os
 import sys
+from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from desktop_search.errors import DesktopSearchError
 from desktop_search.settings.home import Home
 from desktop_search.ui.system.instance import TOKEN_VARIABLE, Instance, Message, Wish
 from desktop_search.ui.system.libraries import explain_import_error, why_no_window
 
+if TYPE_CHECKING:
+    from desktop_search.engine.engine import Engine
 
-def launch(background: bool, toggle: bool, query: str | None) -> int:
+
+def launch(background: bool, toggle: bool, query: str | None, prepare: Callable[["Engine"], None]) -> int:
+    """`prepare` gets the app's engine before it starts to watch."""
     message = Message(Wish.TOGGLE if toggle else Wish.STAY if background else Wish.SHOW)
     if query is not None:
         message = Message(Wish.SEARCH, query)
@@ -25,7 +31,7 @@ def launch(background: bool, toggle: bool, query: str | None) -> int:
         return _fail(explain_import_error(error))
     except DesktopSearchError as error:
         return _fail(str(error))
-    return run(home, instance, Message(Wish.STAY) if background else message)
+    return run(home, instance, Message(Wish.STAY) if background else message, prepare)
 
 
 def _fail(message: str) -> int:

@@ -7,7 +7,7 @@ import signal
 import socket
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from types import TracebackType
 
@@ -26,20 +26,24 @@ _COLLECTION_MS = 5_000
 _SWITCH_SECONDS = 0.0002
 
 
-def run(home: Home, instance: Instance, message: Message) -> int:
+def run(home: Home, instance: Instance, message: Message, prepare: Callable[[Engine], None]) -> int:
     qt = start_qt()
     _log_faults(home)
-    application = Application(Engine(home), qt)
+    application = Application(engine := Engine(home), qt)
     application.quit_requested.connect(lambda: qt.exit(0))
 
     def obey_later_launches() -> None:
         for later in instance.take_messages():
             application.obey(later)
 
+    def start() -> None:
+        prepare(engine)
+        application.start()
+
     application.services.monitor.launched_again.connect(obey_later_launches)
     with _quitting_on_signals(qt):
         application.obey(message)
-        QTimer.singleShot(50, application, application.start)
+        QTimer.singleShot(50, application, start)
         code = qt.exec()
     application.stop()
     closing = threading.Thread(target=application.services.finish, daemon=True)
