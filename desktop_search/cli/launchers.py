@@ -23,7 +23,8 @@ from desktop_search.settings.home import Home
 _MOST_HITS = 10
 _PATIENCE_SECONDS = 0.3
 """After this a pattern's scan gives the hits that it has, so that the next keystroke is not kept waiting."""
-_LEAD_CHARACTERS = 24
+_GNOME_LEAD, _KRUNNER_LEAD = 24, 0
+"""GNOME cuts the end off a passage, and KRunner its middle."""
 _MODERATE_RELEVANCE = 50
 """KRunner's rank for our group as a whole, which keeps it below a program of that name."""
 _ICONS = {
@@ -102,14 +103,18 @@ class LauncherSearch:
         for hit_id in hit_ids:  # the shell drops them all unless each has a row
             row = {"id": hit_id, "name": "No longer in the index"}
             if hit := self._hit(hit_id):
-                row |= {"name": printable(hit.name), "description": _passage(hit), "gicon": _icon(hit)}
+                row |= {
+                    "name": printable(hit.name),
+                    "description": _passage(hit, _GNOME_LEAD),
+                    "gicon": _icon(hit),
+                }
             rows.append({key: ("s", value) for key, value in row.items()})
         return rows
 
     def _krunner_rows(self, query: str) -> list[tuple[Any, ...]]:
         rows = []
         for rank, (hit_id, hit) in enumerate(self._search(query).items()):
-            details: dict[str, tuple[str, object]] = {"subtext": ("s", _passage(hit))}
+            details: dict[str, tuple[str, object]] = {"subtext": ("s", _passage(hit, _KRUNNER_LEAD))}
             if hit.member is None:  # for dragging it out of the list
                 details["urls"] = ("as", [Path(hit.path).as_uri()])
             relevance = 0.7 * (1 - rank / _MOST_HITS)
@@ -153,12 +158,10 @@ def _icon(hit: Hit) -> str:
     return _ICONS.get(hit.kind, "text-x-generic")
 
 
-def _passage(hit: Hit) -> str:
-    """A launcher shows only the start of it, so it starts shortly before the match."""
-    pieces = hit.snippet.pieces() if hit.snippet and hit.snippet.highlights else []
-    if not pieces:
+def _passage(hit: Hit, lead: int) -> str:
+    """A launcher has room for little of it, so at most `lead` characters come before the match."""
+    if not (hit.snippet and hit.snippet.highlights):
         return printable(hit.path if hit.member else os.path.dirname(hit.path))
-    first, is_match = pieces[0]
-    if not is_match and len(first) > _LEAD_CHARACTERS:
-        first = "…" + first[-_LEAD_CHARACTERS:].split(" ", 1)[-1]
-    return printable("".join([first, *(piece for piece, _ in pieces[1:])]).strip())
+    text, start = hit.snippet.text, hit.snippet.highlights[0][0]
+    before = text[:start] if start <= lead else "…" + text[start - lead : start].partition(" ")[2]
+    return printable(" ".join((before + text[start:]).split()))
