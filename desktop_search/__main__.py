@@ -37,7 +37,7 @@ def _run(words: list[str]) -> int:
         from desktop_search.cli.client import search_through_app
 
         if (status := search_through_app(words)) is not None:
-            return status
+            os._exit(status)  # all is written, and the interpreter's own tidying would add a tenth
 
     from desktop_search.cli.arguments import parse_arguments
 

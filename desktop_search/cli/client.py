@@ -26,6 +26,7 @@ def search_through_app(words: list[str]) -> int | None:
     sys.stdout.write(text)
     sys.stdout.buffer.write(data)
     sys.stderr.write(warnings)
+    sys.stderr.flush()
     sys.stdout.flush()
     return int(status)
 
