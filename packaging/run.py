@@ -17,7 +17,7 @@ from environment import PROJECT, Environment, SetupError
 # pytest-qt imports Qt before any test runs, and would give a traceback where the app gives advice.
 _TRY_QT = """
 try:
-    import PySide6.QtNetwork, PySide6.QtWidgets
+    import PySide6.QtWidgets
 except ImportError as error:
     from desktop_search.ui.system.libraries import explain_import_error
     raise SystemExit(explain_import_error(error))

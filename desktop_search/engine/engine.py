@@ -54,6 +54,7 @@ class Engine:
         self._searching = Searching(home, self._directory, self._settings, self._on_damage)
         self._unread = UnreadFinder()
         self._link: WriterLink | None = None
+        self._responders: dict[str, Responder] = {}
         self._download: Progress | None = None
 
     @classmethod
@@ -222,8 +223,8 @@ class Engine:
         self._writer().watch()
 
     def respond_to(self, topic: str, responder: "Responder") -> None:
-        """Has the socket take such calls while this process is the writer. Call it before `watch`."""
-        self._writer().responders[topic] = responder
+        """Has the socket take such calls while this process is the writer. Call it first of all."""
+        self._responders[topic] = responder
 
     @property
     def settings(self) -> Settings:
@@ -381,7 +382,7 @@ class Engine:
     def _writer(self) -> "WriterLink":
         from desktop_search.indexing.writer_link import WriterLink
 
-        self._link = self._link or WriterLink(self.home)
+        self._link = self._link or WriterLink(self.home, responders=self._responders)
         return self._link
 
     def _ask(

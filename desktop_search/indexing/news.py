@@ -12,7 +12,7 @@ from desktop_search.settings.home import Home
 FOLLOW, WAKE = "follow", "wake"
 _PROGRESS_SECONDS = 0.2
 """Progress is news once it has differed for this long, so that a single save shows no progress bar."""
-_QUIET_SECONDS = 3.0
+_QUIET_SECONDS = 5.0
 _FIRST_RETRY_SECONDS, _LONGEST_RETRY_SECONDS = 0.02, 0.5
 
 

@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import ExitStack, suppress
 from functools import partial
 
@@ -28,9 +28,14 @@ _LONGEST_WAIT_SECONDS = 5
 class WriterLink:
     """A way to the writer, which this process may become. Any thread may call it."""
 
-    def __init__(self, home: Home, limits: WorkerLimits | None = None) -> None:
-        self.responders: dict[str, Responder] = {}
-        """For further topics of the socket, if this process becomes the writer."""
+    def __init__(
+        self,
+        home: Home,
+        limits: WorkerLimits | None = None,
+        responders: Mapping[str, Responder] | None = None,
+    ) -> None:
+        """`responders` take further topics of the socket, if this process becomes the writer."""
+        self._responders = responders or {}
         self._home = home
         self._limits = limits or WorkerLimits()
         self._watching_service: Service | None = None
@@ -122,5 +127,5 @@ class WriterLink:
             FOLLOW: lambda follower, _: service.announcer.inform(follower),
             WAKE: lambda *_: service.announcer.announce(),
         }
-        stack.callback(Server(self._home, self.responders | own).close)
+        stack.callback(Server(self._home, {**self._responders, **own}).close)
         return service

@@ -9,12 +9,13 @@ from layout import ADD_ON, ADD_ON_NAME, APP, ICON, NAME, OUTPUT, RECIPES, releas
 from linux.debian import DebianPackage
 
 from desktop_search import __version__
-from desktop_search.engine.desktop_entry import entry_text, icon_svg
+from desktop_search.engine.desktop_entry import shared_files
 
 _COMPONENT = "app.desktop_search.DesktopSearch"
 _COMPLETIONS = {
     "bash": f"usr/share/bash-completion/completions/{NAME}",
     "zsh": f"usr/share/zsh/vendor-completions/_{NAME}",
+    "fish": f"usr/share/fish/vendor_completions.d/{NAME}.fish",
 }
 _APP_DESCRIPTION = """ranked full-text search of your folders, as you type
  Finds the file you half remember by the words inside it: PDF, office files,
@@ -51,8 +52,8 @@ def _app_package() -> Path:
     for library in system_libraries():  # it depends on the system's instead, which get security updates
         deb.omit(library.relative_to(APP))
     deb.link(f"usr/bin/{NAME}", f"../lib/{NAME}/{NAME}")
-    deb.write(f"usr/share/applications/{NAME}.desktop", entry_text([f"/usr/bin/{NAME}"]).encode())
-    deb.write(f"usr/share/icons/hicolor/scalable/apps/{NAME}.svg", icon_svg())
+    for place, content in shared_files([f"/usr/bin/{NAME}"]).items():
+        deb.write(f"usr/share/{place}", content)
     deb.write(f"usr/share/icons/hicolor/512x512/apps/{NAME}.png", ICON.read_bytes())
     template = (RECIPES / "linux" / "metainfo.xml").read_text(encoding="utf-8")
     metainfo = template.format(component=_COMPONENT, version=__version__, date=datetime.now(UTC).date())

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pytest
 
+from desktop_search.cli.client import search_through_app
 from desktop_search.indexing.connection import address_of
 from desktop_search.ui.system import libraries
 from tests.support import COMMAND, eventually, watching_process, write_files
@@ -84,7 +85,7 @@ def test_one_instance_for_each_home_however_long_its_path(screen, home, monkeypa
     assert len(eventually(screen.windows)) == 1
     name = eventually(lambda: list(home.glob("runtime/writer-*")))[0].name.split("-")[1]
     socket = Path(address_of(str(home / "runtime"), name))
-    eventually(socket.exists)
+    assert eventually(lambda: search_through_app(["search", "heron"])) == 1
     assert not stat.S_IMODE(socket.stat().st_mode) & 0o077
     for arguments, count in ((["--toggle"], 0), (["--toggle"], 1), (["--toggle"], 0), ([], 1), ([], 1)):
         assert screen.launch(*arguments).wait() == 0

@@ -23,6 +23,7 @@ from desktop_search.systems import processes
 
 TOKEN_VARIABLE = "XDG_ACTIVATION_TOKEN"
 _PATIENCE_SECONDS = 10
+_PREFIX = "message-"
 
 
 class Wish(StrEnum):
@@ -56,7 +57,7 @@ class Instance:
         processes.allow_others_the_focus()
         # Without a query or a token the file is empty, so a full disk has room for it.
         draft = self._home.runtime / f"draft-{secrets.token_hex(8)}"
-        file = draft.with_name(f"message-{secrets.token_hex(8)}.{message.wish}")
+        file = draft.with_name(f"{_PREFIX}{secrets.token_hex(8)}.{message.wish}")
         try:
             with Disk().create(draft) as content:
                 content.write(os.fsencode(f"{message.query}\0{message.activation_token}".rstrip("\0")))
@@ -95,6 +96,6 @@ class Instance:
 
 def waiting_messages(home: Home) -> list[Path]:
     try:
-        return list(home.runtime.glob("message-*"))
+        return [home.runtime / name for name in os.listdir(home.runtime) if name.startswith(_PREFIX)]
     except OSError:
         return []
