@@ -91,6 +91,8 @@ def _watch(engine: Engine, arguments: Namespace, terminal: Terminal) -> int:
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: stopping.set())
     count = len(engine.settings.folders)
+    # A search gives up the interpreter's lock often, and by default may wait 5 ms to get it back.
+    sys.setswitchinterval(0.0002)
     serve_searches(engine)
     engine.watch()
     terminal.line(f"Watching {counted(count, 'folder')}. Press Ctrl+C to stop.")

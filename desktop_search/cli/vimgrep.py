@@ -38,18 +38,18 @@ def print_matching_lines(terminal: Terminal, hit: Hit, preview: Preview | None) 
 def _matching_lines(preview: Preview) -> Iterator[MatchingLine]:
     """Only the sections that have a match are read, and those into which their lines run on."""
     section = lru_cache(2)(preview.section)
-    match, latest = 0, None
+    match = 0
+    latest: object = None
     while match < preview.match_count:
         number = preview.section_of(match)
         text, highlights, first_match, line, page = section(number)
-        text, counted = _with_page_ends_as_lines(preview, text), 0
+        lines, counted = _with_page_ends_as_lines(preview, text), 0
         for start, _ in highlights[match - first_match :]:
-            line += section(number).text.count("\n", counted, start)
-            if preview.unit is not Unit.LINE:
-                page += section(number).text.count("\f", counted, start)
+            line += text.count("\n", counted, start)
+            page += text.count("\f", counted, start)
             counted = start
-            if latest != (latest := (line, page if preview.unit is not Unit.LINE else 1)):
-                yield MatchingLine(line, page, *_line_around(preview, section, number, text, start))
+            if latest != (latest := line if preview.unit is Unit.LINE else (line, page)):
+                yield MatchingLine(line, page, *_line_around(preview, section, number, lines, start))
         match = max(match + 1, first_match + len(highlights))
 
 

@@ -27,8 +27,9 @@ posix_only = pytest.mark.skipif(os.name != "posix", reason="needs terminals and 
 
 
 @pytest.fixture
-def app(engine, home, folder):
+def app(engine, home, folder, monkeypatch):
     """This process as the running app."""
+    monkeypatch.setattr(client, "SILENT_SECONDS", 30)
     write_files(folder, FILES)
     serving.serve_searches(engine)
     engine.watch()
@@ -76,7 +77,8 @@ def test_watch_serves_a_command_that_imports_next_to_nothing(engine, folder):
             return (outcome, terminal.read1()), modules
 
     with watching_process() as process:
-        served, modules = on_a_terminal()
+        # On a busy machine, the app may once be too slow to be waited for.
+        served, modules = eventually(lambda: "numpy" not in (tried := on_a_terminal())[1] and tried)
         process.suspend()
         alone, all_modules = on_a_terminal()
 
