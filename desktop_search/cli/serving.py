@@ -5,6 +5,7 @@ the command by itself.
 """
 
 import os
+import time
 from argparse import ArgumentParser
 from collections.abc import Iterable
 from contextlib import suppress
@@ -14,7 +15,7 @@ from threading import Event, Thread
 from typing import Any, NoReturn
 
 from desktop_search.cli.arguments import build_parser, parse_arguments
-from desktop_search.cli.client import SEARCH, SILENT_SECONDS, circumstances
+from desktop_search.cli.client import SEARCH, circumstances
 from desktop_search.cli.search import SearchCommand
 from desktop_search.cli.terminal import Terminal
 from desktop_search.engine.engine import Engine
@@ -23,9 +24,11 @@ from desktop_search.errors import DesktopSearchError
 from desktop_search.indexing.connection import LONGEST_MESSAGE, Connection
 from desktop_search.query.parser import parse
 from desktop_search.query.tree import All, Either, InFolder, Like, Node, Not
-from desktop_search.settings.home import Home
 
-_BEAT_SECONDS = SILENT_SECONDS / 20
+_BEAT_SECONDS = 0.02
+"""How often the caller hears that its search goes on."""
+_TYPING_SECONDS = 2
+"""For this long after a search of its own, the window counts as being typed in."""
 _TURN_SECONDS = 0.1
 """Time enough for a cancelled search to end. Behind any other, the caller is quicker by itself."""
 _MOST_HITS = 5_000
@@ -33,7 +36,7 @@ _MOST_HITS = 5_000
 
 
 def serve_searches(engine: Engine) -> None:
-    engine.respond_to(SEARCH, SearchServer(engine.home))
+    engine.respond_to(SEARCH, SearchServer(engine))
 
 
 class _DeclinedError(DesktopSearchError):
@@ -62,8 +65,9 @@ class _BoundedBytes(BytesIO):
 class SearchServer:
     """The responder to calls from `search`. Any thread may call it."""
 
-    def __init__(self, home: Home) -> None:
-        self._spare = SpareEngine(home)
+    def __init__(self, host: Engine) -> None:
+        self._host = host
+        self._spare = SpareEngine(host.home)
 
     def __call__(self, caller: Connection, body: Any) -> None:
         theirs, words, is_terminal, has_style = body
@@ -81,6 +85,9 @@ class SearchServer:
         try:
             worker.join(_BEAT_SECONDS)
             while worker.is_alive():
+                # A scan takes the interpreter's lock so often that a keystroke would hardly ever get it.
+                if time.monotonic() < self._host.searched_at + _TYPING_SECONDS:
+                    return
                 caller.send(None)  # which fails once the caller has gone
                 worker.join(_BEAT_SECONDS)
         finally:

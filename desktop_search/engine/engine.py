@@ -1,6 +1,8 @@
 """`Engine`: the folders, the index and the searches of one home."""
 
+import math
 import os
+import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -49,6 +51,8 @@ class Engine:
 
     def __init__(self, home: Home) -> None:
         self.home = home
+        self.searched_at = -math.inf
+        """When the latest search began, by the monotonic clock."""
         self._settings = SettingsFile(home)
         self._directory = IndexDirectory(home.index)
         self._searching = Searching(home, self._directory, self._settings, self._on_damage)
@@ -102,6 +106,7 @@ class Engine:
         Setting `cancel`, from any thread, makes the call raise `SearchCancelledError`.
         After `patience` seconds a pattern gives the hits so far. The same search again goes on from there.
         """
+        self.searched_at = time.monotonic()
         check_search_arguments(query, limit, offset, order, ranker)
         options = self._searching.options(ranker)
         options.limit, options.offset, options.order, options.snippets = limit, offset, Order(order), snippets

@@ -17,7 +17,7 @@ _LOOK_SECONDS = 1
 class SpareEngine:
     """An engine that is open only while it is in demand, and is lent to one thread at a time.
 
-    It shares no lock with the window's, so a long scan in it never holds up a keystroke.
+    The window's engine never waits for its turn, nor loses what it remembers of the latest keystroke.
     """
 
     def __init__(self, home: Home) -> None:

@@ -113,11 +113,11 @@ def test_what_the_app_cannot_answer_alike_is_left_to_the_command(app, folder, mo
     assert (status, paths) == (0, os.fsencode(folder / "birds/b.txt") + b"\n")
 
 
-def test_a_long_search_holds_nobody_up_and_ends_with_its_caller(app, home, monkeypatch):
+def test_a_long_search_ends_with_its_caller_and_gives_way_to_typing(app, monkeypatch):
     began, ended = threading.Event(), threading.Event()
 
     def scan_for_ever(searcher, query, options, usual=Searcher.search):
-        if query.text == "endless":
+        if query.text == "flew":
             began.set()
             with pytest.raises(SearchCancelledError):
                 eventually(searcher.expander.reader.stop_if_cancelled)
@@ -125,18 +125,23 @@ def test_a_long_search_holds_nobody_up_and_ends_with_its_caller(app, home, monke
         return usual(searcher, query, options)
 
     monkeypatch.setattr(Searcher, "search", scan_for_ever)
-    with subprocess.Popen([*COMMAND, "search", "endless"]) as caller:
+    with subprocess.Popen([*COMMAND, "search", "flew"]) as caller:
         eventually(began.is_set)
-        assert found(app, "heron") == ["a.txt", "b.txt"]
-        assert client.search_through_app(["search", "heron"]) is None
-        assert not ended.is_set()
+        assert client.search_through_app(["search", "heron"]) is None and not ended.is_set()
         caller.kill()
     eventually(ended.is_set)
-    assert eventually(lambda: client.search_through_app(["search", "heron"]) == 0)
+
+    began.clear(), ended.clear()
+    with subprocess.Popen([*COMMAND, "search", "flew"], stdout=subprocess.PIPE) as caller:
+        eventually(began.is_set)
+        assert found(app, "heron") == ["a.txt", "b.txt"]
+        eventually(ended.is_set)
+        assert b"the heron flew" in caller.stdout.read()
 
 
-def test_a_caller_without_the_key_gets_nothing(app, home):
-    _, name, key = next(home.glob("runtime/writer-*")).name.split("-")
+def test_a_caller_without_the_key_gets_nothing(engine, home):
+    engine.watch()
+    _, name, key = eventually(lambda: list(home.glob("runtime/writer-*")))[0].name.split("-")
     transport = connect(address_of(str(home / "runtime"), name))
     with Connection(transport) as connection, pytest.raises(ConnectionError):
         transport.send_bytes(b"0" * len(key))
