@@ -53,6 +53,7 @@ class Code(StrEnum):
     FEW_TEXT_PAGES = auto()
     NONSENSE_PAGES = auto()
     NOTHING_RECOGNISED = auto()
+    UNRECOGNISED_PAGES = auto()
     STALLED = auto()
     PLACEHOLDER = auto()
     PRIVATE_KEY = auto()
@@ -101,6 +102,7 @@ _DETAILS = {
         Code.FEW_TEXT_PAGES: "{} of {} pages have no text layer",
         Code.NONSENSE_PAGES: "the text layer of {} of {} pages is nonsense",
         Code.NOTHING_RECOGNISED: "OCR found no words",
+        Code.UNRECOGNISED_PAGES: "OCR found no words on {} of {} pages",
     },
     Category.TIMEOUT: {Code.STALLED: "reading it made no progress for {} seconds"},
     Category.CLOUD_ONLY: {Code.PLACEHOLDER: "it is not stored on this computer"},
@@ -122,6 +124,7 @@ _ADVICE = {
     Category.UNREADABLE: "check that you can open it",
     Category.SECRET: "include it with a ! pattern in the exclusions to search all of it",
 }
+_AFTER_OCR = (Code.NOTHING_RECOGNISED, Code.UNRECOGNISED_PAGES)
 _PASSING = (Code.STALLED, Code.CRASHED, Code.MEMORY_LIMIT)
 
 
@@ -152,7 +155,7 @@ class Reason(NamedTuple):
     def advice(self) -> str:
         if self.may_pass:
             return "it is tried again later, or now by `desktop-search index --retry`"
-        if self.code is Code.NOTHING_RECOGNISED or self.category not in _ADVICE:
+        if self.code in _AFTER_OCR or self.category not in _ADVICE:
             return "it is tried again when it changes"
         return _ADVICE[self.category]
 

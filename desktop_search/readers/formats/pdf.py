@@ -95,7 +95,7 @@ def _document(pdf: pypdfium2.PdfDocument, source: Source) -> Document:
         document.problem = Reason(Code.NOTHING_RECOGNISED if source.recognize else Code.NO_TEXT_LAYER)
     elif unread := {number for number, lines in scans.items() if not lines}:
         count = len(unread & nonsense) + count_written(pdf, sorted(unread - nonsense), source.on_progress)
-        code = Code.NOTHING_RECOGNISED if source.recognize else Code.FEW_TEXT_PAGES
+        code = Code.UNRECOGNISED_PAGES if source.recognize else Code.FEW_TEXT_PAGES
         document.problem = Reason(code, (count, len(pages))) if count else None
     return document
 
