@@ -12,6 +12,16 @@ Modifier = Qt.KeyboardModifier
 _EDITING_KEYS = ("Ctrl+A", "Ctrl+C", "Ctrl+V", "Ctrl+X", "Ctrl+Z", "Left", "Right", "Backspace", "Del", "Tab")
 
 
+def takes_enter(event: QEvent, action: Callable[[], object]) -> bool:
+    """For a control that uses Enter itself, ahead of the action that has that key."""
+    if not isinstance(event, QKeyEvent) or key_of(event) != "Return":
+        return False
+    if event.type() == QEvent.Type.KeyPress:
+        action()
+    event.accept()
+    return True
+
+
 class Keymap(QObject):
     changed = Signal()
 

@@ -3,7 +3,7 @@
 import os
 from functools import lru_cache
 
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QPointF, QRect, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QTextCharFormat, QTextLayout, QTextOption
 
 from desktop_search.ui.finding.labels import Label, joined
@@ -40,6 +40,10 @@ class LinePainter:
         if label.marks and not short.marks and (start := label.marks[0][0] - _LEAD) > 0:
             return self._elided(joined("", _ELLIPSIS, label.part(start)), width, CUT_END)
         return short
+
+    def baseline_in(self, box: QRect) -> int:
+        """For a line in the middle of the box."""
+        return box.top() + (box.height() - self.metrics.height()) // 2 + self.metrics.ascent()
 
     def draw(self, painter: QPainter, label: Label, left: int, baseline: int) -> None:
         if not label.marks:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, QPoint, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QIcon, QKeyEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtGui import QColor, QIcon, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import (
     QBoxLayout,
     QCheckBox,
@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from desktop_search.ui.keymap import Keymap, key_of
+from desktop_search.ui.keymap import Keymap, takes_enter
 from desktop_search.ui.look.icons import outline
 from desktop_search.ui.look.theme import Theme
 
@@ -128,12 +128,7 @@ class Button(QPushButton):
         self.setText(text.replace("&", "&&"))
 
     def event(self, event: QEvent) -> bool:
-        if isinstance(event, QKeyEvent) and key_of(event) == "Return":
-            if event.type() == QEvent.Type.KeyPress:
-                self.click()
-            event.accept()
-            return True
-        return super().event(event)
+        return takes_enter(event, self.click) or super().event(event)
 
 
 class Line(QLabel):

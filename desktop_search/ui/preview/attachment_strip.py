@@ -3,12 +3,12 @@
 from functools import cache
 
 from PySide6.QtCore import QEvent, QItemSelectionModel, QSize, Qt, Signal
-from PySide6.QtGui import QFocusEvent, QIcon, QKeyEvent
+from PySide6.QtGui import QFocusEvent, QIcon
 from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
 from desktop_search.records.extensions import extension_of
 from desktop_search.records.results import Hit
-from desktop_search.ui.keymap import key_of
+from desktop_search.ui.keymap import takes_enter
 from desktop_search.ui.look.icons import file_icon
 from desktop_search.ui.preview.focus import make_tab_stop
 from desktop_search.ui.wording import legible, size_text
@@ -49,12 +49,7 @@ class AttachmentStrip(QListWidget):
         self.setVisible(bool(hits))
 
     def event(self, event: QEvent) -> bool:
-        if isinstance(event, QKeyEvent) and key_of(event) == "Return":
-            if event.type() == QEvent.Type.KeyPress:
-                self._choose()
-            event.accept()
-            return True
-        return super().event(event)
+        return takes_enter(event, self._choose) or super().event(event)
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         super().focusInEvent(event)

@@ -97,12 +97,9 @@ class _CellDelegate(QStyledItemDelegate):
         label = Label(text.replace("\n", " ").replace("\t", " "), [mark[:2] for mark in current or marks])
         start = max(0, label.marks[0][0] - _SHOWN_LETTERS // 2) if label.marks else 0
         label = line_painter.fitted(label.part(start, start + _SHOWN_LETTERS), box.width(), CUT_END)
-        metrics = line_painter.metrics
-        left = box.right() - metrics.horizontalAdvance(label.text) if is_number(text) else box.left()
+        left = box.right() - line_painter.width_of(label.text) if is_number(text) else box.left()
         painter.setPen(QColor(colors.text))
-        line_painter.draw(
-            painter, label, left, box.top() + (box.height() - metrics.height()) // 2 + metrics.ascent()
-        )
+        line_painter.draw(painter, label, left, line_painter.baseline_in(box))
 
 
 class CellTable(QTableView):

@@ -56,7 +56,7 @@ class _PassageDelegate(QAbstractItemDelegate):
             return
         line_painter, box = LinePainter(scaled_font(SMALL), colors), box.adjusted(8, 0, -8, 0)
         metrics = line_painter.metrics
-        baseline = box.top() + (box.height() - metrics.height()) // 2 + metrics.ascent()
+        baseline = line_painter.baseline_in(box)
         if spot.place:
             width = min(metrics.horizontalAdvance(self.widest_place) + 8, box.width() // 3)
             painter.setPen(QColor(colors.muted))
