@@ -20,8 +20,9 @@ PACKAGES = {
     "code-small": ["golang-1.19-src"],
     "code-large": ["linux-source-6.1"],
     "code-many": ["gcc-12-source"],
-    # For the final figures only: once something is tuned to it, replace it.
+    # For the final figures only: once something is tuned to these two, replace them.
     "unseen": ["glibc-source", "binutils-source", "libboost1.81-dev", "rust-src", "openjdk-17-source"],
+    "latex": ["texlive-latex-extra"],
     "prose-small": ["manpages", "manpages-dev", "perl-doc"],
     "prose-large": ["dict-gcide", "dict-wn", "dict-foldoc"],
     "mixed-small": ["r-doc-pdf", "debian-reference-en", "libreoffice-common"],
@@ -114,6 +115,9 @@ def _prepare(name: str, unpacked: Path, made: Path) -> None:
         _copy([path for path in files if path.suffix in (".hpp", ".ipp", ".rs")], unpacked, made)
     elif name == "code-small":
         sources = [path for path in files if path.suffix in (".go", ".s", ".c", ".h")]
+        _copy(sources, unpacked, made)
+    elif name == "latex":
+        sources = [path for path in files if path.suffix in (".cfg", ".cls", ".def", ".fd", ".sty", ".tex")]
         _copy(sources, unpacked, made)
     elif name == "pdfs":
         distinct = {
