@@ -15,6 +15,7 @@ from desktop_search.indexing.merge_policy import choose_merge
 from desktop_search.indexing.pool import Pool
 from desktop_search.indexing.setback import MOST_DEATHS, Setback
 from desktop_search.readers.recognition import missing_ocr
+from desktop_search.records.document import Kind
 from desktop_search.segments.schema import Role
 from desktop_search.semantic.install import model_folder
 from desktop_search.semantic.model import model_identity
@@ -182,8 +183,13 @@ class Enricher:
     def _read_scans(self) -> None:
         snapshot, folders = self._writer.snapshot, self._writer.snapshot.manifest.folders
         rows = np.flatnonzero(snapshot.visible & snapshot.having(Role.HAS_SCANS))
-        root, tasks = None, {}
-        for row in rows[np.argsort(-snapshot.column("modified")[rows])].tolist():
+        # Scanned documents come first, and in jobs of their own, since most pictures hold no words.
+        is_picture = snapshot.column("kind")[snapshot.owners[rows]] == Kind.IMAGE
+        order = np.lexsort((-snapshot.column("modified")[rows], is_picture))
+        root, tasks, first_picture = None, dict[str, FileTask](), np.count_nonzero(~is_picture)
+        for number, row in enumerate(rows[order].tolist()):
+            if tasks and number == first_picture:
+                break
             path = snapshot.describe(row)[0]
             folder = innermost(path, folders)
             if (

@@ -1,10 +1,12 @@
 import io
 import json
+import os
 import shutil
 
 import pytest
 from PIL import Image, ImageDraw, ImageFont
 
+from desktop_search.indexing.dispatch import Dispatcher
 from tests.readers.making import pdf_of, zip_of
 from tests.readers.making_pdfs import SENTENCE, joined, with_nonsense
 from tests.stepped_indexer import SteppedIndexer, improve_readers
@@ -26,7 +28,7 @@ def saved(image, kind, **options):
     return buffer.getvalue()
 
 
-def test_scans_are_read_once_ocr_is_on(engine, folder):
+def test_scans_are_read_once_ocr_is_on(engine, folder, monkeypatch):
     turned = Image.Exif()
     turned[0x0112] = 6
     files = {
@@ -47,8 +49,16 @@ def test_scans_are_read_once_ocr_is_on(engine, folder):
     assert [problem.reason.split(":")[0] for problem in engine.status().problems] == ["no text"] * 2
     assert engine.why(folder / "scan.pdf").remedy == "turn on OCR"
 
+    jobs, start_ocr = [], Dispatcher.start_ocr
+
+    def note_job(dispatcher, root, tasks):
+        jobs.append(sorted(os.path.basename(task.path) for task in tasks))
+        start_ocr(dispatcher, root, tasks)
+
+    monkeypatch.setattr(Dispatcher, "start_ocr", note_job)
     engine.configure("ocr", "on")
     engine.index()
+    assert jobs[0] == ["mixed.pdf", "scan.pdf"], "the documents are older, and still go first"
     words = ["heron", "stork", "egret", "crane", "ibis"]
     assert [found(engine, word) for word in words] == [
         ["fax.tiff"],
