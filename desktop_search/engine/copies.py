@@ -8,8 +8,9 @@ import shutil
 import stat
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
+from functools import partial
 from pathlib import Path
 
 from desktop_search.child import Child
@@ -41,12 +42,11 @@ def private_copy(home: Home, snapshot: Snapshot, path: str, member: str) -> Path
         portable_name(name if member and member == indexed else unpacked_name(name))
     )
     copy = Path(folder, stem[:50] + extension)  # the folder's name is long, and Windows limits a whole path
-    try:
-        with closing(Unpacker()) as unpacker:
-            unpacker.unpack(path, member, copy)
-    except MemberError as fault:
+    with closing(Unpacker()) as unpacker:
+        _, fault = next(unpacker.unpack(path, {member: copy}))
+    if fault:
         shutil.rmtree(folder, ignore_errors=True)
-        raise MemberError(f"{indexed or 'Its content'} could not be taken out of {path}: {fault}") from None
+        raise MemberError(f"{indexed or 'Its content'} could not be taken out of {path}: {fault}")
     copy.chmod(stat.S_IRUSR)
     return copy
 
@@ -61,35 +61,42 @@ def portable_name(name: str) -> str:
 
 
 class Unpacker:
-    """A helper process that takes out one member after another. It is started when it is first needed."""
+    """A helper process that takes members out of their files. It is started when it is first needed."""
 
     def __init__(self, is_cancelled: Callable[[], bool] = lambda: False) -> None:
         self._is_cancelled = is_cancelled
         self._child: Child | None = None
-        self._answers: queue.SimpleQueue[str | ChildProcessError] = queue.SimpleQueue()
+        self._answers: queue.SimpleQueue[tuple[str, str] | ChildProcessError] = queue.SimpleQueue()
 
-    def unpack(self, path: str, member: str, copy: Path) -> None:
-        """Raises a `MemberError` that holds only the reason."""
+    def unpack(self, path: str, copies: dict[str, Path]) -> Iterator[tuple[str, str]]:
+        """Yields each member once, in the file's own order, with the reason if it has no copy."""
         if not self._child:
             self._answers = queue.SimpleQueue()  # the last child's ending may still come
             answer_with = self._answers.put
             self._child = Child(__name__, answer_with, lambda ending: answer_with(ChildProcessError(ending)))
-        self._child.send((path, member, copy))
-        answer, deadline = None, time.monotonic() + _EXTRACTION_SECONDS
-        while answer is None and time.monotonic() < deadline and not self._is_cancelled():
+        self._child.send((path, copies))
+        waiting = dict(copies)
+        try:
+            while waiting:
+                member, fault = self._next_answer()
+                del waiting[member]
+                yield member, fault
+        except MemberError as error:
+            self.close()
+            yield from ((member, str(error)) for member in waiting)
+
+    def _next_answer(self) -> tuple[str, str]:
+        deadline = time.monotonic() + _EXTRACTION_SECONDS
+        while time.monotonic() < deadline:
+            if self._is_cancelled():
+                raise MemberError("cancelled")
             with suppress(queue.Empty):
                 answer = self._answers.get(timeout=_CANCEL_SECONDS)
-        if isinstance(answer, ChildProcessError):
-            logging.getLogger(__name__).error("The process that unpacks a member stopped. %s", answer)
-            self.close()
-            answer = "its reader crashed"
-        elif answer is None:
-            self.close()
-            answer = (
-                "cancelled" if self._is_cancelled() else f"it took more than {_EXTRACTION_SECONDS} seconds"
-            )
-        if answer:
-            raise MemberError(answer)
+                if isinstance(answer, ChildProcessError):
+                    logging.getLogger(__name__).error("The process that unpacks a member stopped. %s", answer)
+                    raise MemberError("its reader crashed")
+                return answer
+        raise MemberError(f"it took more than {_EXTRACTION_SECONDS} seconds")
 
     def close(self) -> None:
         if self._child:
@@ -97,16 +104,19 @@ class Unpacker:
         self._child = None
 
 
-def handle(request: tuple[str, str, Path], send: Callable[[str], None]) -> None:
-    """In a child, since the window's process never parses a file. Answers with the fault, if any."""
+def handle(request: tuple[str, dict[str, Path]], send: Callable[[tuple[str, str]], None]) -> None:
+    """In a child, since the window's process never parses a file. Answers for each member in turn."""
     from desktop_search import readers
 
-    path, member, copy = request
+    path, waiting = request
+    wanted = {member: partial(Disk().create, copy) for member, copy in waiting.items()}
     try:
-        with file_system.open(path) as container, Disk().create(copy) as destination:
-            readers.extract_member(os.path.basename(path), container, member, destination)
-        file_system.quarantine(copy)
-    except (OSError, MemberError) as error:
-        send(getattr(error, "strerror", None) or str(error))
-    else:
-        send("")
+        with file_system.open(path) as container:
+            for member, fault in readers.extract_members(os.path.basename(path), container, wanted):
+                if not fault:
+                    file_system.quarantine(waiting[member])
+                del waiting[member]
+                send((member, str(fault or "")))
+    except OSError as error:
+        for member in waiting:
+            send((member, error.strerror or str(error)))

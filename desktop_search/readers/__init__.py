@@ -5,8 +5,8 @@ and `reading` runs it, descends into members and turns every failure into a prob
 """
 
 from desktop_search.readers.catalogue import current_readers
-from desktop_search.readers.extraction import extract_member
+from desktop_search.readers.extraction import extract_member, extract_members
 from desktop_search.readers.kinds import kind_of
 from desktop_search.readers.reading import Privacy, read
 
-__all__ = ["Privacy", "current_readers", "extract_member", "kind_of", "read"]
+__all__ = ["Privacy", "current_readers", "extract_member", "extract_members", "kind_of", "read"]

@@ -2,7 +2,8 @@
 
 import os
 import stat
-from collections.abc import Callable, Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from functools import partial
@@ -11,7 +12,7 @@ from tempfile import TemporaryDirectory
 from typing import BinaryIO
 
 from desktop_search.engine.copies import Unpacker
-from desktop_search.errors import DesktopSearchError, MemberError
+from desktop_search.errors import DesktopSearchError
 from desktop_search.folders.apple import main_file_of
 from desktop_search.records.document import Kind
 from desktop_search.records.places import shown_member
@@ -68,7 +69,7 @@ class Handover:
             self.items = [item for hit in hits for item in self._items_of(hit)]
             beside = destination.path.parent if destination.is_one_file else destination.path
             with TemporaryDirectory(prefix=".", dir=beside) as scratch:
-                self._copy_all(Path(scratch, "member"))
+                self._copy_all(Path(scratch))
                 is_finished = not self._is_cancelled()
                 if is_finished or not destination.is_one_file:
                     self._add_list(list_name, Path(scratch, "list"))
@@ -102,28 +103,48 @@ class Handover:
             elif Path(path) != self.destination.path:
                 yield Item(self._names.take(entry.name, name), path)
 
-    def _copy_all(self, unpacked: Path) -> None:
-        with closing(Unpacker(self._is_cancelled)) as unpacker:
-            for item in self.items:
+    def _copy_all(self, scratch: Path) -> None:
+        with closing(self._sources(scratch)) as sources:
+            for item, source in sources:
                 try:
                     if not item.problem:
-                        self._copy(item, unpacker, unpacked)
-                except (_SourceError, MemberError) as error:
-                    item.problem = CANCELLED if self._is_cancelled() else str(error)
+                        self._copy(item, source)
+                except _SourceError as error:
+                    item.problem = str(error)
                 except OSError as error:
                     if self.destination.is_one_file:
                         raise
                     item.problem = _reason(error)
                 self.done, self.share_of_item = self.done + 1, 0.0
 
-    def _copy(self, item: Item, unpacker: Unpacker, unpacked: Path) -> None:
+    def _sources(self, scratch: Path) -> Generator[tuple[Item, Path], None, None]:
+        """Each item with the file to read. The members of one file are unpacked together, in one pass."""
+        containers = defaultdict[str, dict[str, Item]](dict)
+        for item in self.items:
+            if item.member is None:
+                yield item, Path(file_system.reachable(item.path))
+            else:
+                containers[item.path][item.member] = item
+        with closing(Unpacker(self._is_cancelled)) as unpacker:
+            for path, items in containers.items():
+                copies = {member: scratch / str(number) for number, member in enumerate(items)}
+                faults = (
+                    dict.fromkeys(items, CANCELLED).items()
+                    if self._is_cancelled()
+                    else unpacker.unpack(path, copies)
+                )
+                for member, fault in faults:
+                    item, copy = items[member], copies[member]
+                    item.problem = CANCELLED if self._is_cancelled() else fault
+                    with suppress(OSError, OverflowError):  # an archive may state any date
+                        os.utime(copy, (item.modified, item.modified))
+                    yield item, copy
+                    with suppress(OSError):  # the scratch folder goes in the end
+                        copy.unlink()
+
+    def _copy(self, item: Item, source: Path) -> None:
         if self._is_cancelled():
             raise _SourceError(CANCELLED)
-        source = Path(file_system.reachable(item.path))
-        if item.member is not None:
-            unpacker.unpack(item.path, item.member, source := unpacked)
-            with suppress(OSError, OverflowError):  # an archive may state any date
-                os.utime(source, (item.modified, item.modified))
         try:
             if not stat.S_ISREG((status := source.stat()).st_mode):
                 raise _SourceError("It is not an ordinary file")
