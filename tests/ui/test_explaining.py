@@ -78,8 +78,12 @@ def test_a_name_that_a_machine_made_is_told_from_one_that_a_person_gave(names, e
 
 
 def test_offsets_are_left_out_and_other_numbers_kept():
-    assert shown_member("mail/Inbox/5120/Re 2.eml/2024/plan.pdf") == "mail/Inbox/Re 2.eml/2024/plan.pdf"
-    assert shown_member("0/a.eml") == "a.eml" and shown_member("case 12/a.eml") == "case 12/a.eml"
+    assert (
+        shown_member("a.zip", "mail/Inbox/5120/Re 2.eml/2024/plan.pdf") == "mail/Inbox/Re 2.eml/2024/plan.pdf"
+    )
+    assert shown_member("/mail/Old", "0/a.eml") == shown_member("all.mbox.gz", "512/a.eml") == "a.eml"
+    for member in ("case 12/a.eml", "2024/a.eml", "cases/10452/a.eml"):
+        assert shown_member("a.zip", member) == shown_member("a.tar.gz", member) == member
     assert shown_place("/mail/Inbox/5120/a.eml") == "/mail/Inbox/…/a.eml"
 
 

@@ -19,7 +19,7 @@ def export_hits(hits: Iterable[Hit], path: str) -> int:
 
 def _cells(hit: Hit) -> Cells:
     snippet = " ".join(hit.snippet.text.split()) if hit.snippet else ""
-    where = (hit.name, hit.path, shown_member(hit.member or ""), hit.title, hit.kind.name.lower())
+    where = (hit.name, hit.path, shown_member(hit.path, hit.member or ""), hit.title, hit.kind.name.lower())
     is_folder = hit.kind is Kind.FOLDER
     size, modified = (
         "" if is_folder else hit.size,

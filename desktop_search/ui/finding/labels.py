@@ -82,7 +82,7 @@ def location_label(hit: Hit) -> Label:
     if hit.kind is Kind.EMAIL:
         return joined(" · ", Label(legible(sender_of(hit))), file)
     member = Label(legible(f"{hit.path}/{hit.member or ''}"), hit.path_highlights).part(len(hit.path) + 1)
-    start, end = offset_in(member.text)
+    start, end = offset_in(hit.path, member.text)
     member = joined("", member.part(0, start), member.part(end))
     return joined(" › ", file, member if adds_name else member.part(0, max(0, member.text.rfind("/"))))
 

@@ -114,7 +114,7 @@ def badge_of(hit: Hit, remark: str = "") -> str:
 
 
 def tooltip_of(hit: Hit) -> str:
-    place = hit.path if hit.member is None else f"{hit.path} › {shown_member(hit.member)}"
+    place = hit.path if hit.member is None else f"{hit.path} › {shown_member(hit.path, hit.member)}"
     return tooltip(place, *map(shown_place, hit.copies[:10]))
 
 

@@ -71,4 +71,4 @@ def _prompt(unread: Unread) -> str:
 
 
 def _name_of(file: UnreadFile) -> str:
-    return " › ".join(filter(None, (os.path.basename(file.path), shown_member(file.member or ""))))
+    return " › ".join(filter(None, (os.path.basename(file.path), shown_member(file.path, file.member or ""))))

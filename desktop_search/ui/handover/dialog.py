@@ -133,5 +133,5 @@ class HandoverDialog(QDialog):
 
 
 def _failure_line(item: Item) -> str:
-    place = os.path.join(item.path, shown_member(item.member)) if item.member else item.path
+    place = os.path.join(item.path, shown_member(item.path, item.member)) if item.member else item.path
     return legible(f"{short_path(place)}: {item.problem}")

@@ -185,7 +185,7 @@ class Handover:
 
 
 def _cells(item: Item) -> Cells:
-    source = (exact_text(item.path), shown_member(item.member or ""))
+    source = (exact_text(item.path), shown_member(item.path, item.member or ""))
     if item.problem:
         return ("", *source, "", "", item.problem)
     return (item.name, *source, item.size, time_cell(item.modified), "")

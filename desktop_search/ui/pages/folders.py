@@ -208,7 +208,7 @@ class FoldersPage(Page):
         self.problems.clear()
         for problem in problems[:_MOST_PROBLEMS]:
             place = short_path(problem.path) + (
-                f" › {legible(shown_member(problem.member))}" if problem.member else ""
+                f" › {legible(shown_member(problem.path, problem.member))}" if problem.member else ""
             )
             item = QListWidgetItem(place, self.problems)
             item.setData(DETAIL, legible(problem.reason))
