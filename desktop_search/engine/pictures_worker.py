@@ -16,6 +16,7 @@ from PIL import ImageOps
 from desktop_search.engine.pictures import Box, PageText, Picture, PictureError, PictureRequest
 from desktop_search.errors import DesktopSearchError
 from desktop_search.folders.fingerprint import is_placeholder
+from desktop_search.readers.formats.pdf import annotations
 from desktop_search.readers.kinds import member_with_content
 from desktop_search.readers.picture import open_picture
 from desktop_search.readers.text_layer import mended_glyphs
@@ -83,11 +84,15 @@ def _page(file: BinaryIO, number: int, request: PictureRequest) -> Picture:
         glyphs, to_box = mended_glyphs(page.get_textpage()), _placer(page)
         places = range(len(glyphs.text))
         boxes = [box for place in places for box in [to_box(*glyphs.box(place))] * len(glyphs[place])]
-        marks = _marks(glyphs, to_box, request.text) if request.text.highlights else []
+        marks = (
+            _marks(glyphs, to_box, request.text, _notes(page, pdf, to_box)) if request.text.highlights else []
+        )
         return replace(picture, marks=marks, letters=str(glyphs), letter_boxes=boxes)
 
 
-def _marks(glyphs: Glyphs, to_box: _Placer, stored: PageText) -> list[list[Box]]:
+def _marks(
+    glyphs: Glyphs, to_box: _Placer, stored: PageText, notes: list[tuple[str, Box]]
+) -> list[list[Box]]:
     """Offsets in the stored text differ, but the nth occurrence of some letters is still the nth."""
     drawn, places = "", []
     for place in range(len(glyphs.text)):
@@ -101,14 +106,23 @@ def _marks(glyphs: Glyphs, to_box: _Placer, stored: PageText) -> list[list[Box]]
         before += _letters(stored.text[read_to:start])
         read_to, wanted = start, _letters(stored.text[start:end])
         earlier = before.count(wanted)
-        if not wanted or len(pieces := drawn.split(wanted, earlier + 1)) <= earlier + 1:
-            marks.append([])  # it lies in a comment or a form field
+        if not wanted:
+            marks.append([])
+            continue
+        if len(pieces := drawn.split(wanted, earlier + 1)) <= earlier + 1:
+            # It lies in a comment or a form field, whose letters have no places of their own.
+            holders = [box for letters, box in notes for _ in range(letters.count(wanted))]
+            marks.append(holders[earlier + 1 - len(pieces) :][:1])
             continue
         stop = len(drawn) - len(pieces[-1])
         first, last = glyphs.index(places[stop - len(wanted)]), glyphs.index(places[stop - 1])
         lines = range(glyphs.layer.count_rects(first, last - first + 1))
         marks.append([to_box(*glyphs.layer.get_rect(line)) for line in lines])
     return marks
+
+
+def _notes(page: pypdfium2.PdfPage, pdf: pypdfium2.PdfDocument, to_box: _Placer) -> list[tuple[str, Box]]:
+    return [(_letters(text), to_box(*sides)) for text, sides in annotations(page, pdf)]
 
 
 def _letters(text: str) -> str:

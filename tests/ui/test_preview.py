@@ -182,6 +182,20 @@ def test_a_word_split_over_lines_is_marked_on_both(folder):
     assert letters.copy(0, None) == "the war-\nranty" and len(letters.boxes_between(4, 13)) == 2
 
 
+def test_a_match_in_a_comment_marks_that_comment(folder):
+    notes = "".join(
+        f"<</Subtype/Text/Rect[{left} 500 {left + 40} 540]/Contents({text})>>"
+        for left, text in ((100, "an egret"), (200, "a heron"))
+    )
+    folder.mkdir(exist_ok=True)
+    (path := folder / "noted.pdf").write_bytes(
+        pdf_of(["heron"]).replace(b"/Contents", f"/Annots[{notes}]/Contents".encode())
+    )
+    stored = PageText("heron\nan egret\na heron", [(0, 5), (17, 22)])
+    (in_text,), (in_comment,) = answer_to(PictureRequest(str(path), None, 100, 1, stored)).marks
+    assert in_text[0] == pytest.approx(0.1, abs=0.01) and in_comment[0] == pytest.approx(0.5, abs=0.01)
+
+
 def test_marks_turn_with_a_rotated_page(folder):
     [[(left, top, width, height)]] = marks_of(folder, "warranty", PageText("warranty", [(0, 8)]), rotation=90)
     assert left > 0.8 and top < 0.2 and height > width

@@ -104,7 +104,7 @@ def _additions(page: pypdfium2.PdfPage, pdf: pypdfium2.PdfDocument, text: str) -
     targets = list(_link_targets(page, pdf))
     # Links are annotations too, and most pages have no others.
     if len(targets) < raw.FPDFPage_GetAnnotCount(page):
-        yield from _annotations(page, pdf)
+        yield from (text for text, _ in annotations(page, pdf))
     yield from (target for target in dict.fromkeys(targets) if target not in text)
 
 
@@ -121,15 +121,24 @@ def _link_targets(page: pypdfium2.PdfPage, pdf: pypdfium2.PdfDocument) -> Iterat
             yield ""
 
 
-def _annotations(page: pypdfium2.PdfPage, pdf: pypdfium2.PdfDocument) -> Iterator[str]:
+def annotations(
+    page: pypdfium2.PdfPage, pdf: pypdfium2.PdfDocument
+) -> Iterator[tuple[str, tuple[float, float, float, float]]]:
+    """The text of each comment and form field, and its left, bottom, right and top."""
+    box = raw.FS_RECTF()
     for number in range(raw.FPDFPage_GetAnnotCount(page)):
         annotation = raw.FPDFPage_GetAnnot(page, number)
         try:
             subtype = raw.FPDFAnnot_GetSubtype(annotation)
+            sides = (
+                (box.left, box.bottom, box.right, box.top)
+                if raw.FPDFAnnot_GetRect(annotation, box)
+                else (0, 0, 0, 0)
+            )
             if subtype == raw.FPDF_ANNOT_WIDGET:
-                yield from filter(None, _field_text(annotation, pdf))
+                yield from ((text, sides) for text in _field_text(annotation, pdf) if text)
             elif subtype not in (raw.FPDF_ANNOT_LINK, raw.FPDF_ANNOT_POPUP):
-                yield _string(partial(raw.FPDFAnnot_GetStringValue, annotation, b"Contents"))
+                yield _string(partial(raw.FPDFAnnot_GetStringValue, annotation, b"Contents")), sides
         finally:
             raw.FPDFPage_CloseAnnot(annotation)
 
