@@ -12,7 +12,7 @@ from desktop_search.engine.opening.files import open_file
 from desktop_search.query.synonyms import TEMPLATE
 from desktop_search.systems import conventions
 from desktop_search.ui.hotkey.hotkey import Hotkey
-from desktop_search.ui.resting import Resting
+from desktop_search.ui.idle_watch import IdleWatch
 from desktop_search.ui.services import Services
 from desktop_search.ui.system.instance import Message, Wish
 from desktop_search.ui.tray import Tray
@@ -28,7 +28,7 @@ class Application(QObject):
         self.hotkey = Hotkey(self)
         self.window = Window(services, self.hotkey)
         self.tray = Tray(services, self.window, self.summon)
-        self._resting = Resting(services, self.window)
+        self._idle_watch = IdleWatch(services, self.window)
         self.hotkey.pressed.connect(self._toggle)
         services.keymap.handle(
             self.window,

@@ -63,7 +63,7 @@ class Window(QWidget):
         self._commands = SearchCommands(services, self.search, self.picker)
         self._unread = UnreadOffer(services, self.picker)
         handle_list_actions(services, self.search, self.picker, self._unread)
-        handle_preview_actions(services, self.search, self.search.preview, self.picker)
+        handle_preview_actions(services, self.search, self.search.preview)
 
         self.setWindowTitle(APP_NAME)
         self.setWindowIcon(app_icon())

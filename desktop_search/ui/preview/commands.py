@@ -4,12 +4,11 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QWidget
 
-from desktop_search.ui.picker import Picker
 from desktop_search.ui.preview.pane import PreviewPane
 from desktop_search.ui.services import Services
 
 
-def handle_preview_actions(services: Services, scope: QWidget, preview: PreviewPane, picker: Picker) -> None:
+def handle_preview_actions(services: Services, scope: QWidget, preview: PreviewPane) -> None:
     def once_shown(action: Callable[[], object]) -> None:
         if preview.isHidden():
             services.keymap["toggle_preview"].trigger()

@@ -14,7 +14,9 @@ _IDLE_MS = 10_000
 _HIDDEN_MS = 1_000
 
 
-class Resting(QObject):
+class IdleWatch(QObject):
+    """A timer that stills the caret and gives memory back once the window is left alone."""
+
     def __init__(self, services: Services, window: Window) -> None:
         super().__init__(window)
         self._services = services
