@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 
 from desktop_search.engine.arguments import check_search_arguments
-from desktop_search.engine.searching import Searching
+from desktop_search.engine.searchers import SearcherManager
 from desktop_search.errors import DamagedIndexError, FolderError, NoRoomError
 from desktop_search.query.parser import parse
 from desktop_search.records.results import Facets, Hit, Match, Order, Relatives, Results
@@ -55,7 +55,7 @@ class Engine:
         """When the latest search began, by the monotonic clock."""
         self._settings = SettingsFile(home)
         self._directory = IndexDirectory(home.index)
-        self._searching = Searching(home, self._directory, self._settings, self._on_damage)
+        self._searchers = SearcherManager(home, self._directory, self._settings, self._on_damage)
         self._unread = UnreadFinder()
         self._link: WriterLink | None = None
         self._responders: dict[str, Responder] = {}
@@ -70,7 +70,7 @@ class Engine:
         if self._link:
             self._link.close()
         self._link = None
-        self._searching.close()
+        self._searchers.close()
 
     def __enter__(self) -> Self:
         return self
@@ -108,23 +108,23 @@ class Engine:
         """
         self.searched_at = time.monotonic()
         check_search_arguments(query, limit, offset, order, ranker)
-        options = self._searching.options(ranker)
+        options = self._searchers.options(ranker)
         options.limit, options.offset, options.order, options.snippets = limit, offset, Order(order), snippets
         options.explain, options.fold_copies, options.near_misses = explain, fold_copies, near_misses
         options.folders, options.patience, options.reverse = folders, patience, reverse
-        return self._searching.search(query, as_you_type, options, meaning, cancel)
+        return self._searchers.search(query, as_you_type, options, meaning, cancel)
 
     def search_options(self, ranker: str | None = None) -> Options:
         """What the settings make of a search, for running one on another index."""
-        return self._searching.options(ranker)
+        return self._searchers.options(ranker)
 
     def query_embedder(self) -> "QueryEmbedder | None":
         """None while meaning is off."""
-        return self._searching.embedder()
+        return self._searchers.embedder()
 
     def facets(self, query: str, as_you_type: bool = False, *, cancel: Event | None = None) -> Facets:
         """The query's full matches, counted by type, date and folder."""
-        return self._searching.facets(query, as_you_type, cancel)
+        return self._searchers.facets(query, as_you_type, cancel)
 
     def survey(
         self, query: str, as_you_type: bool = False, listed: int = 0, *, cancel: Event | None = None
@@ -134,32 +134,32 @@ class Engine:
         from desktop_search.search.facets import count_facets
 
         def survey(searcher: Searcher) -> tuple[Facets, Unread]:
-            full = searcher.tiers(parse(query, as_you_type), self._searching.options()).full
+            full = searcher.tiers(parse(query, as_you_type), self._searchers.options()).full
             return count_facets(searcher.family, full.mask), self._unread.find(
                 searcher.snapshot, full, listed
             )
 
-        facets, unread = self._searching.use(survey, cancel)
+        facets, unread = self._searchers.use(survey, cancel)
         return facets, unread._replace(
             can_be_recognised=bool(unread.scans + unread.pictures) and not missing_ocr()
         )
 
     def holds(self, places: Sequence[tuple[str, str | None]]) -> list[bool]:
         """Whether each path and member is a document of the index."""
-        snapshot, keys = self._searching.snapshot(), [path_key(*place) for place in places]
+        snapshot, keys = self._searchers.snapshot(), [path_key(*place) for place in places]
         documents = snapshot.column("document")
         found = set(documents[np.isin(documents, np.array(keys, np.uint64)) & snapshot.documents].tolist())
         return [key in found for key in keys]
 
     def complete(self, query: str, limit: int = 8, *, cancel: Event | None = None) -> list[str]:
         """The query with its last word or filter finished in the likeliest ways."""
-        return self._searching.complete(query, limit, cancel)
+        return self._searchers.complete(query, limit, cancel)
 
     def preview(
         self, hit: Hit, query: str, as_you_type: bool = False, *, cancel: Event | None = None
     ) -> "Preview | None":
         """None if the hit has left the index."""
-        return self._searching.preview(hit, query, as_you_type, cancel)
+        return self._searchers.preview(hit, query, as_you_type, cancel)
 
     def hit_at(self, path: str, member: str | None = None) -> Hit | None:
         """The document or folder at this very place, if it is in the index. It has no snippet."""
@@ -168,22 +168,19 @@ class Engine:
             row = searcher.snapshot.find(path, member)
             return None if row is None else make_hits(searcher.family, [row], [0.0], Match.FULL)[0]
 
-        return self._searching.use(find)
+        return self._searchers.use(find)
 
     def relatives(self, hit: Hit) -> Relatives:
         """A folder's contents, a message's attachments, and an attachment's message."""
-        return self._searching.relatives(hit)
-
-    def recent_files(self, limit: int = 20, offset: int = 0) -> Results:
-        return self.search("size:>=0", limit, offset=offset, order=Order.DATE)
+        return self._searchers.relatives(hit)
 
     def generation(self) -> int:
         """It rises with every change, and is cheap enough to poll."""
-        return self._searching.snapshot().manifest.generation
+        return self._searchers.snapshot().manifest.generation
 
     def rest(self) -> None:
         """Hands the index's pages back to the system's cache. For a process that is about to sit idle."""
-        self._searching.snapshot().release_pages()
+        self._searchers.snapshot().release_pages()
 
     def openable_path(self, hit: Hit) -> Path:
         """The hit's file, or a private read-only copy if it is a message or an archive member."""
@@ -191,7 +188,7 @@ class Engine:
 
         if hit.member is None:
             return Path(hit.path)
-        return private_copy(self.home, self._searching.snapshot(), hit.path, hit.member)
+        return private_copy(self.home, self._searchers.snapshot(), hit.path, hit.member)
 
     def add_folder(
         self, *folders: PathLike, wait: bool = True, on_progress: OnProgress | None = None
@@ -319,13 +316,13 @@ class Engine:
     def status(self) -> Status:
         from desktop_search.engine.status import describe_status
 
-        return describe_status(self.home, self.settings, self._searching.snapshot(), self.progress())
+        return describe_status(self.home, self.settings, self._searchers.snapshot(), self.progress())
 
     def why(self, file: PathLike, query: str | None = None) -> Verdict:
         from desktop_search.engine.why import explain_file
 
         return explain_file(
-            self.home, self.settings, self._searching, self.progress(), os.fspath(file), query
+            self.home, self.settings, self._searchers, self.progress(), os.fspath(file), query
         )
 
     def check(self) -> list[str]:
@@ -356,7 +353,7 @@ class Engine:
     def _sound_snapshot(self) -> Snapshot:
         """An empty one if the index is damaged, which must not stand in the way of an erasure."""
         try:
-            return self._searching.snapshot()
+            return self._searchers.snapshot()
         except DamagedIndexError:
             return Snapshot(Manifest(), {})
 
@@ -381,7 +378,7 @@ class Engine:
         raise FolderError(f"{path} is not one of the indexed folders.")
 
     def _erase(self, on_progress: OnProgress | None) -> bool:
-        self._searching.close()  # Windows will not delete a file that is mapped
+        self._searchers.close()  # Windows will not delete a file that is mapped
         return not self._ask("erase", [], on_progress).is_erasure_pending
 
     def _writer(self) -> "WriterLink":

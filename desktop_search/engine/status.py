@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from desktop_search.engine.searching import upgrade_notice
+from desktop_search.engine.searchers import upgrade_notice
 from desktop_search.indexing.presence import is_offline
 from desktop_search.loops import decode
 from desktop_search.records.reasons import Code, Reason

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from desktop_search.engine.searching import Searching, upgrade_notice
+from desktop_search.engine.searchers import SearcherManager, upgrade_notice
 from desktop_search.engine.status import folder_state
 from desktop_search.folders.apple import main_file_of
 from desktop_search.folders.fingerprint import fingerprint
@@ -26,19 +26,24 @@ from desktop_search.systems import drives, file_system
 
 
 def explain_file(
-    home: Home, settings: Settings, searching: Searching, progress: Progress, file: str, query: str | None
+    home: Home,
+    settings: Settings,
+    searchers: SearcherManager,
+    progress: Progress,
+    file: str,
+    query: str | None,
 ) -> Verdict:
     path = file_system.real_path(file)
     path = next((str(parent) for parent in Path(path).parents if main_file_of(str(parent))), path)
     container = next((parent for parent in Path(path).parents if os.path.isfile(parent)), None)
     member = Path(path).relative_to(container).as_posix() if container else None
-    path, snapshot = str(container or path), searching.snapshot()  # a member is found through its file
+    path, snapshot = str(container or path), searchers.snapshot()  # a member is found through its file
     rows = (snapshot.column("file") == path_key(path)) & snapshot.visible
     if verdict := _why_not_indexed(home, settings, snapshot, progress, path, member, rows):
         return verdict
-    name, options = os.path.basename(path), searching.options()
+    name, options = os.path.basename(path), searchers.options()
     by_query = (
-        searching.use(lambda searcher: _against_query(searcher, path, query, options)) if query else None
+        searchers.use(lambda searcher: _against_query(searcher, path, query, options)) if query else None
     )
     troubled = rows & snapshot.having(Role.HAS_PROBLEM)
     if member and (own := rows & (snapshot.column("document") == path_key(path, member))).any():

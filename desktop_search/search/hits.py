@@ -125,17 +125,19 @@ def _name_key(snapshot: Snapshot, document: int) -> bytes:
 def without_copies(snapshot: Snapshot, documents: list[int]) -> list[int]:
     """The places in the list of the first document with each text."""
     firsts: dict[int, int] = {}
-    for index, digest in enumerate(snapshot.digests[documents].tolist()):
+    for index, digest in enumerate(snapshot.copy_keys[documents].tolist()):
         firsts.setdefault(digest or -index - 1, index)
     return list(firsts.values())
 
 
-def copies_of(snapshot: Snapshot, mask: np.ndarray, documents: list[int]) -> list[list[tuple[int, str]]]:
+def copies_of(
+    snapshot: Snapshot, mask: np.ndarray, documents: list[int], may_swap: bool
+) -> list[list[tuple[int, str]]]:
     """For each document, all those in the mask with its text, and their places. The one to show is first.
 
-    That is the document itself, unless another was filed with more care.
+    That is the document itself, unless it `may_swap` and another was filed with more care.
     """
-    digests = snapshot.digests.data
+    digests = snapshot.copy_keys.data
     copies: dict[int, list[int]] = {}
     wanted = {digests[document] for document in documents} - {0}
     for other in having_values(mask.data.cast("B"), digests, wanted):
@@ -149,8 +151,7 @@ def copies_of(snapshot: Snapshot, mask: np.ndarray, documents: list[int]) -> lis
         for other in copies[digests[document]]:
             path, details = snapshot.describe(other)
             place = f"{path}/{details.member}" if details.member else path
-            ranks.append(
-                (bool(details.member), len(_PASSING_FOLDER.findall(path)), other != document, place, other)
-            )
+            carelessness = (bool(details.member), len(_PASSING_FOLDER.findall(path))) if may_swap else ()
+            ranks.append((carelessness, other != document, place, other))
         groups.append([(other, place) for *_, place, other in sorted(ranks)])
     return groups

@@ -32,9 +32,11 @@ class Pager:
         """Some of the hits, and how many the tier lists. That count is exact unless it is past `end`."""
         ranked, listed = self._ranked(end)
         documents = ranked.documents[start:end]
-        groups = (
-            listing.copies_of(self._snapshot, self._tier.mask, documents) if self._options.fold_copies else []
-        )
+        groups = []
+        if self._options.fold_copies:
+            # In any other order, a copy's own date or name would be out of place.
+            may_swap = self._options.order is Order.RELEVANCE
+            groups = listing.copies_of(self._snapshot, self._tier.mask, documents, may_swap)
         documents = [group[0][0] for group in groups] or documents
         hits = listing.make_hits(self._family, documents, ranked.scores[start:end], self._tier.match)
         for hit, group in zip(hits, groups, strict=False):

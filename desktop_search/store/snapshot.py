@@ -175,6 +175,19 @@ class Snapshot:
         return self._per_document("digest", np.bitwise_xor.reduce)
 
     @cached_property
+    def copy_keys(self) -> np.ndarray:
+        """Equal for documents that are copies of each other. Zero for those without text.
+
+        Different pictures may show the same few words, so theirs must agree in size too.
+        """
+        pictures = np.flatnonzero(self.column("kind") == np.uint8(Kind.IMAGE))
+        if not len(read := pictures[self.digests[pictures] != 0]):
+            return self.digests
+        keys = self.digests.copy()
+        keys[read] += self.values("size", read).astype(np.uint64)
+        return keys
+
+    @cached_property
     def next_due(self) -> float:
         """The earliest time at which a file is to be looked at again."""
         due = self.column("due")[self.live]

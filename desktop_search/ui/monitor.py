@@ -81,9 +81,6 @@ class Monitor(QObject):
         self._is_urgent.set()
         self._has_news.set()
 
-    def stay_alert(self) -> None:
-        """Does nothing, now that the writer tells of each change."""
-
     def close(self) -> None:
         self._is_closed = True
         self._follower.close()

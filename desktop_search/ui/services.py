@@ -78,13 +78,14 @@ class Services(QObject):
 
     def stop(self) -> None:
         self.monitor.close()
+        # A worker dies with the lane that started it, which would be logged as a crash.
+        self.pictures.close()
+        self.thumbnails.close()
         for lane in self.lanes:
             lane.close()
 
     def finish(self) -> None:
         """After `stop`, waits for the threads and closes the engine."""
-        self.pictures.close()
-        self.thumbnails.close()
         self.monitor.join()
         self.engine.close()
         for lane in self.lanes:

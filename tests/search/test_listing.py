@@ -4,7 +4,13 @@ import os
 
 import pytest
 
+from desktop_search.records.document import Document, Kind
+from desktop_search.search.hits import without_copies
+from desktop_search.segments.builder import FileCursor, SegmentBuilder
+from desktop_search.segments.segment import Segment
+from desktop_search.store.snapshot import Snapshot
 from tests.readers.making import zip_of
+from tests.support import write_files
 
 
 def marked(text, highlights):
@@ -41,3 +47,22 @@ def test_matches_are_marked_in_titles_names_and_folders(index, query, name, in_t
 
     assert marked(hit.title, hit.title_highlights) == in_title
     assert marked(f"{hit.path}/{hit.member}", hit.path_highlights) == in_path
+
+
+def test_in_a_sorted_list_a_folded_row_is_the_copy_that_has_that_place(index, folder):
+    write_files(folder, {"Downloads/a.txt": "lease one", "kept/z.txt": "lease one", "m.txt": "lease two"})
+    engine = index({})
+
+    assert [hit.name for hit in engine.search("lease", order="name", fold_copies=True).hits] == [
+        "a.txt",
+        "m.txt",
+    ]
+    assert {hit.name for hit in engine.search("lease", fold_copies=True).hits} == {"z.txt", "m.txt"}
+
+
+def test_pictures_with_the_same_words_are_copies_only_if_their_sizes_agree():
+    builder = SegmentBuilder()
+    for name, size in (("a.jpg", 100), ("b.jpg", 200), ("c.jpg", 100)):
+        builder.add(FileCursor(name, size), Document("EXIT", kind=Kind.IMAGE))
+
+    assert without_copies(Snapshot.of_segment(Segment.in_memory(builder.finish())), [0, 1, 2]) == [0, 1]

@@ -168,7 +168,7 @@ def test_dates(index, folder):
     assert {value: found(engine, f"modified:{value}") for value in expected} == expected
     assert (
         names(engine.search("heron", order="date"))
-        == names(engine.recent_files())
+        == names(engine.search("size:>=0", order="date"))
         == ["now", "spring", "old"]
     )
 
@@ -287,7 +287,7 @@ def test_closing_releases_the_index_without_the_cycle_collector(index):
     engine = index({"a": "heron e-mail 北京 stork", "b": "heron"})
     gc.disable()
     try:
-        snapshot = weakref.ref(engine._searching.snapshot())
+        snapshot = weakref.ref(engine._searchers.snapshot())
         for query in ("herons e-mail", '"heron e"~2 北京', "herron stork egret -ibis *ork", "heronstork"):
             engine.preview(engine.search(query + " OR heron", ranker="romip").hits[0], query)
         engine.close()

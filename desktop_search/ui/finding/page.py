@@ -176,7 +176,6 @@ class SearchPage(QWidget):
     def _on_typed(self, text: str) -> None:
         self._pause.stop()
         self.session.ask(replace(self.session.request, text=text))
-        self._services.monitor.stay_alert()
 
     def _on_revised(self) -> None:
         # The head of the recent files is a place, not a file: it should not sink as newer ones arrive.

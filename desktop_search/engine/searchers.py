@@ -38,7 +38,7 @@ def upgrade_notice(snapshot: Snapshot) -> str | None:
     )
 
 
-class Searching:
+class SearcherManager:
     """The keeper of the current `Searcher`. Any thread may call it, and they take turns."""
 
     def __init__(
