@@ -13,6 +13,8 @@ _MASKS = {"ctrl": 4, "alt": 8}
 
 
 class GnomeSession(Session):
+    minimise_keys = "super+h"
+
     def start(self):
         # The shell insists on a system bus, and one without services will do.
         os.environ["DBUS_SYSTEM_BUS_ADDRESS"] = os.environ["DBUS_SESSION_BUS_ADDRESS"]

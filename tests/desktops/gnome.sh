@@ -1,6 +1,10 @@
 #!/usr/bin/env bash
-# Uses the app on a real GNOME Shell. It needs root: see root.sh.
+# Uses the app on a real GNOME Shell. Run it as root on Debian.
+#
+#     tests/desktops/gnome.sh WORK_FOLDER
 set -euo pipefail
 desktop=gnome
 source "$(dirname "$0")/wayland.sh"
-check_desktop gnome-shell,gnome-control-center,xdg-desktop-portal-gnome XDG_CURRENT_DESKTOP=GNOME GSK_RENDERER=cairo
+# With only local files, the folder dialog does not look for other computers.
+check_desktop gnome-shell,gnome-control-center,xdg-desktop-portal-gnome \
+    GIO_USE_VFS=local XDG_CURRENT_DESKTOP=GNOME GSK_RENDERER=cairo

@@ -23,6 +23,8 @@ show CTRL+ALT+space=Ctrl+Alt+Space,Ctrl+Alt+Space,Show Desktop Search
 
 
 class KdeSession(Session):
+    minimise_keys = "super+pagedown"
+
     def start(self):
         self._granted = 0
         # What release 0.2.0 left behind, which holds the key.

@@ -1,5 +1,7 @@
 #!/usr/bin/env bash
-# Uses the app on a real KWin, which draws into Xvfb. It needs root: see root.sh.
+# Uses the app on a real KWin, which draws into Xvfb. Run it as root on Debian, with xvfb.
+#
+#     tests/desktops/kde.sh WORK_FOLDER
 set -euo pipefail
 desktop=kde
 source "$(dirname "$0")/wayland.sh"

@@ -1,8 +1,8 @@
 # shellcheck shell=bash disable=SC2154 # the script that sources this sets $desktop
 # A Debian 13 root for one desktop, and a folder that it shares with this machine. It needs root and apt.
-# WORK names the folder for both, which is kept for the next run. ROOT names a root that is already built.
+# Both are kept for the next run, in the folder that the first argument names. ROOT may name a root that exists.
 project=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
-work=${WORK:-/var/tmp/desktop-search-desktops}
+work=$(realpath -m "${1:?name a folder to keep the root in}")
 root=${ROOT:-$work/$desktop} share=$work/share
 mkdir -p "$share"
 
@@ -45,7 +45,7 @@ copy_sources() {
 
 # Sets DISPLAY to a screen of its own, which ends with the script.
 start_screen() {
-    local number
+    local number numbers
     exec {numbers}< <(exec Xvfb -displayfd 1 -screen 0 1280x900x24 -nolisten tcp -noreset)
     screen=$!
     trap 'kill $screen' EXIT

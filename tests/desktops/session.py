@@ -14,7 +14,9 @@ from jeepney.wrappers import unwrap_msg
 APP, EDITOR = "Desktop Search", "Editor"
 HOTKEY = "ctrl+alt+space"
 _COMMAND = (sys.executable, "-m", "desktop_search")
-_KEYSYMS = {"ctrl": 0xFFE3, "alt": 0xFFE9, "shift": 0xFFE1, "space": 0x20, "enter": 0xFF0D, "escape": 0xFF1B}
+_DIALOG = "Add a folder"
+_KEYSYMS = {"ctrl": 0xFFE3, "alt": 0xFFE9, "shift": 0xFFE1, "super": 0xFFEB}
+_KEYSYMS |= {"space": 0x20, "enter": 0xFF0D, "escape": 0xFF1B, "pagedown": 0xFF56}
 _PATIENCE_SECONDS = 90
 _EDITOR = f"""
 from pathlib import Path
@@ -51,6 +53,8 @@ def install_recorder(program, name):
 
 class Session(ABC):
     """A desktop session. The processes that it starts end with its namespace."""
+
+    minimise_keys: str
 
     def __init__(self):
         self.bus = open_dbus_connection()
@@ -104,7 +108,7 @@ class Session(ABC):
         self.save_screen(Path.home() / f"{name}.png")
 
     def expect_focus(self, title, claim):
-        expect(claim, lambda: self.windows().get(title))
+        expect(claim, lambda: any(has and name.startswith(title) for name, has in self.windows().items()))
         time.sleep(0.5)  # The program hears of it after the desktop has decided.
 
     def run(self, *arguments):
@@ -118,6 +122,7 @@ class Session(ABC):
             self._first_run()
             self._hotkey_from_behind()
             self._toggle()
+            self._other_ways_back()
             self._later_launches()
             self._another_key()
         except Exception:
@@ -172,6 +177,25 @@ class Session(ABC):
         self.run("--toggle")
         expect("--toggle hides it when it is in front", lambda: APP not in self.windows())
         self._show_and_hide(HOTKEY)
+
+    def _other_ways_back(self):
+        self.press(HOTKEY)
+        self.expect_focus(APP, "the window is back")
+        self.press(self.minimise_keys)
+        self.expect_focus(EDITOR, "it is minimised")
+        self.press(HOTKEY)
+        self.expect_focus(APP, "the hotkey restores it")
+        self._cover()
+        self.run()
+        self.expect_focus(APP, "launching again raises it")
+        self.press("ctrl+o")
+        self.expect_focus(_DIALOG, "a dialog opens")
+        self._cover()
+        self.press(HOTKEY)
+        self.look("5-dialog")
+        self.expect_focus(_DIALOG, "the hotkey raises the dialog that the window waits for")
+        self.press("escape")
+        self.expect_focus(APP, "the window has the keyboard again")
 
     def _show_and_hide(self, keys):
         self.press(keys)

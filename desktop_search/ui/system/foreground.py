@@ -15,12 +15,12 @@ _FOCUS_MS = 60
 def bring_forward(window: QWidget, activation_token: str = "") -> None:
     """The token is Wayland's proof that the user asked for this, where the desktop gave one."""
     platform = QGuiApplication.platformName()
+    window.setWindowState(window.windowState() & ~Qt.WindowState.WindowMinimized)
     if platform.startswith("wayland"):
-        if QGuiApplication.focusWindow() is None:
-            window.hide()  # Without a token, only a window that has just appeared gets the focus.
         if activation_token:
             os.putenv(TOKEN_VARIABLE, activation_token)  # Qt takes it from there, and removes it.
-    window.setWindowState(window.windowState() & ~Qt.WindowState.WindowMinimized)
+        if QGuiApplication.focusWindow() is None:
+            _appear_anew(window)
     window.show()
     window.raise_()
     window.activateWindow()
@@ -30,6 +30,16 @@ def bring_forward(window: QWidget, activation_token: str = "") -> None:
             QApplication.setActiveWindow(window)
     if platform == "xcb":
         QTimer.singleShot(_FOCUS_MS, window, lambda: _insist(window))
+
+
+def _appear_anew(window: QWidget) -> None:
+    """Without a token, Wayland gives the focus only to a window that has just appeared."""
+    # A dialog that stayed behind would block the window unseen.
+    stack = [window, *filter(None, [QApplication.activeModalWidget()])]
+    for each in reversed(stack):
+        each.hide()
+    for each in stack:
+        each.show()
 
 
 def _insist(window: QWidget) -> None:
