@@ -1,7 +1,5 @@
 #!/usr/bin/env bash
-# Uses the app on a real GNOME Shell. Run it as root on Debian.
-#
-#     tests/desktops/gnome.sh WORK_FOLDER
+# Uses the app on a real GNOME Shell. Run it as root on Debian. root.sh says where it works.
 set -euo pipefail
 desktop=gnome
 source "$(dirname "$0")/wayland.sh"

@@ -1,7 +1,5 @@
 #!/usr/bin/env bash
 # Uses the app on a real KWin, which draws into Xvfb. Run it as root on Debian, with xvfb.
-#
-#     tests/desktops/kde.sh WORK_FOLDER
 set -euo pipefail
 desktop=kde
 source "$(dirname "$0")/wayland.sh"

@@ -1,8 +1,8 @@
 # shellcheck shell=bash disable=SC2154 # the script that sources this sets $desktop
 # A Debian 13 root for one desktop, and a folder that it shares with this machine. It needs root and apt.
-# Both are kept for the next run, in the folder that the first argument names. ROOT may name a root that exists.
+# WORK names the folder for both, which is kept for the next run. ROOT names a root that is already built.
 project=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
-work=$(realpath -m "${1:?name a folder to keep the root in}")
+work=${WORK:-/var/tmp/desktop-search-desktops}
 root=${ROOT:-$work/$desktop} share=$work/share
 mkdir -p "$share"
 
