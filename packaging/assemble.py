@@ -14,7 +14,7 @@ from PySide6.QtGui import QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
 
 from desktop_search import __version__
-from desktop_search.engine.desktop_entry import icon_svg
+from desktop_search.desktop_entry import icon_svg
 
 _RECIPES = {"linux": "linux.recipe", "win32": "windows.recipe", "darwin": "macos.recipe"}
 

@@ -15,7 +15,7 @@ EXCLUDED_MODULES = [
     *("tkinter", "PIL.ImageTk", "PIL.ImageQt", "setuptools", "pkg_resources", "pip", "pydoc_data"),
     *("numpy.f2py", "numpy.distutils", "pyximport", "Cython.Build", "Cython.Compiler", "Cython.Distutils"),
     "hf_xet",  # one small model downloads as well over plain HTTPS
-    *("mcp", "desktop_search.cli.assistant"),  # the extra is over 30 MB
+    *("mcp", "desktop_search.integrations.assistant"),  # the extra is over 30 MB
     "zstandard.backend_cffi",
     "zstandard._cffi",
 ]

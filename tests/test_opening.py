@@ -5,10 +5,10 @@ from pathlib import PureWindowsPath
 
 import pytest
 
-from desktop_search.engine.opening.desktop import OpeningError
-from desktop_search.engine.opening.files import OpenOutcome, handlers_for, open_file
-from desktop_search.engine.opening.places import Place, arguments_at
 from desktop_search.errors import SettingError
+from desktop_search.opening.desktop import OpeningError
+from desktop_search.opening.files import OpenOutcome, handlers_for, open_file
+from desktop_search.opening.places import Place, arguments_at
 from desktop_search.settings.values import Settings
 from tests.stand_ins import StandIns
 from tests.support import write_files
@@ -19,7 +19,7 @@ AWKWARD = "-n $(x) 'a\" {page} %U #1 caf\udce9"
 
 @pytest.fixture
 def system(tmp_path, monkeypatch):
-    monkeypatch.setattr("desktop_search.engine.opening.desktop._REFUSAL_SECONDS", 60)  # so each has ended
+    monkeypatch.setattr("desktop_search.opening.desktop._REFUSAL_SECONDS", 60)  # so each has ended
     return StandIns(tmp_path / "desktop", monkeypatch)
 
 

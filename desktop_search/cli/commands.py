@@ -149,7 +149,7 @@ def _completion(engine: Engine, arguments: Namespace, terminal: Terminal) -> int
 def _install_menu_entry(engine: Engine, arguments: Namespace, terminal: Terminal) -> int:
     if not conventions.has_menu_entries:
         raise DesktopSearchError("On this system the installer adds the menu entry.")
-    from desktop_search.engine.desktop_entry import gnome_registration, install_menu_entry
+    from desktop_search.desktop_entry import gnome_registration, install_menu_entry
 
     install_menu_entry()
     terminal.line("Desktop Search is now in your menu, and KRunner shows its hits from your next login.")
@@ -162,16 +162,16 @@ def _install_menu_entry(engine: Engine, arguments: Namespace, terminal: Terminal
 def _search_provider(engine: Engine, arguments: Namespace, terminal: Terminal) -> int:
     if not conventions.has_menu_entries:
         raise DesktopSearchError("GNOME's overview and KRunner are served only on Linux.")
-    from desktop_search.cli.provider import provide_searches
+    from desktop_search.integrations.provider import provide_searches
 
-    provide_searches(engine.home)
+    provide_searches(engine.home, warn)
     return 0
 
 
 def _mcp(engine: Engine, arguments: Namespace, terminal: Terminal) -> int:
     if not find_spec("mcp"):
         raise DesktopSearchError("This needs the mcp extra: pipx install 'desktop-search[mcp]'")
-    from desktop_search.cli.assistant import serve_assistant
+    from desktop_search.integrations.assistant import serve_assistant
 
     serve_assistant(engine.home)
     return 0

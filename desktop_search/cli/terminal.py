@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -11,15 +10,10 @@ from pathlib import Path
 from typing import BinaryIO, Self, TextIO
 
 from desktop_search.cli.client import output_style, tolerate_any_text
+from desktop_search.records.printable import printable
 from desktop_search.records.status import Progress
 
-_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 BOLD, FAINT, HIGHLIGHT = "1", "2", "1;33"
-
-
-def printable(text: str) -> str:
-    """Control characters, and the bytes of a name that are not UTF-8, are spelt out."""
-    return _UNSAFE.sub(lambda match: _escape(ord(match[0])), text)
 
 
 def warn(message: str, stream: TextIO | None = None) -> None:
@@ -98,7 +92,3 @@ def progress_bar(unit: str = " files") -> Iterator[Callable[[Progress], None]]:
         yield lambda progress: latest.__setitem__(0, progress)
     if latest[0].notice:
         warn(latest[0].notice)
-
-
-def _escape(point: int) -> str:
-    return f"\\x{point & 0xFF:02x}" if point < 0x100 or 0xDC80 <= point <= 0xDCFF else f"\\u{point:04x}"

@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from desktop_search.cli.terminal import Terminal, printable
+from desktop_search.cli.terminal import Terminal
 from desktop_search.records.document import Unit
+from desktop_search.records.printable import printable
 from desktop_search.records.results import Hit, PreviewSection
 from desktop_search.search.preview import Preview
 

@@ -261,7 +261,7 @@ class Engine:
         if key == "exclude":
             self._erase(on_progress)
         elif key == "start_at_login":
-            from desktop_search.engine.desktop_entry import set_start_at_login
+            from desktop_search.desktop_entry import set_start_at_login
 
             set_start_at_login(self.home, settings.start_at_login)
         elif key == "show_offline" or (key == "paused" and self._link and self._link.progress()):

@@ -5,10 +5,10 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QGuiApplication
 
+from desktop_search.desktop_entry import set_start_at_login
 from desktop_search.disk import Disk
-from desktop_search.engine.desktop_entry import set_start_at_login
 from desktop_search.engine.engine import Engine
-from desktop_search.engine.opening.files import open_file
+from desktop_search.opening.files import open_file
 from desktop_search.query.synonyms import TEMPLATE
 from desktop_search.systems import conventions
 from desktop_search.ui.hotkey.hotkey import Hotkey

@@ -14,7 +14,7 @@ from types import TracebackType
 from PySide6.QtCore import QSocketNotifier, QTimer
 from PySide6.QtWidgets import QApplication
 
-from desktop_search.engine.desktop_entry import APP_ID, APP_NAME
+from desktop_search.desktop_entry import APP_ID, APP_NAME
 from desktop_search.engine.engine import Engine
 from desktop_search.faults import LogFile
 from desktop_search.settings.home import Home
@@ -101,7 +101,7 @@ def _quitting_on_signals(qt: QApplication) -> Iterator[None]:
 
 def _log_faults(home: Home) -> None:
     log, handler = logging.getLogger(__name__), LogFile(home.logs / "window.log")
-    for name in (__name__, "desktop_search.engine"):
+    for name in (__name__, "desktop_search.engine", "desktop_search.drawing"):
         logging.getLogger(name).addHandler(handler)
 
     def record(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:

@@ -5,8 +5,8 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QObject, Signal
 
+from desktop_search.drawing.pictures import Pictures
 from desktop_search.engine.engine import Engine
-from desktop_search.engine.pictures import Pictures
 from desktop_search.settings.values import Settings
 from desktop_search.ui.keymap import Keymap
 from desktop_search.ui.lanes import Lane

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from PySide6.QtCore import QObject, QSize, Qt, Signal
 from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPen
 
+from desktop_search.drawing.pictures import PictureError, PictureRequest, Pictures
 from desktop_search.engine.engine import Engine
-from desktop_search.engine.pictures import PictureError, PictureRequest, Pictures
 from desktop_search.records.document import Kind
 from desktop_search.records.results import Hit
 from desktop_search.ui.lanes import Lane

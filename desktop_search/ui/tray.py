@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QMenu, QSystemTrayIcon, QWidget
 
-from desktop_search.engine.desktop_entry import APP_NAME
+from desktop_search.desktop_entry import APP_NAME
 from desktop_search.ui.services import Services
 from desktop_search.ui.wording import progress_text
 

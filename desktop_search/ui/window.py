@@ -8,8 +8,8 @@ from PySide6.QtCore import QByteArray, QSize, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QHideEvent, QKeyEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QMenuBar, QStackedLayout, QWidget
 
+from desktop_search.desktop_entry import APP_NAME
 from desktop_search.engine.compilation import are_loops_compiled
-from desktop_search.engine.desktop_entry import APP_NAME
 from desktop_search.settings.actions import ACTIONS, Action, Group
 from desktop_search.settings.values import Settings
 from desktop_search.systems import conventions

@@ -9,7 +9,7 @@ from layout import ADD_ON, ADD_ON_NAME, APP, ICON, NAME, OUTPUT, RECIPES, releas
 from linux.debian import DebianPackage
 
 from desktop_search import __version__
-from desktop_search.engine.desktop_entry import shared_files
+from desktop_search.desktop_entry import shared_files
 
 _COMPONENT = "app.desktop_search.DesktopSearch"
 _COMPLETIONS = {

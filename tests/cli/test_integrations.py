@@ -17,7 +17,7 @@ from desktop_search import Engine
 from desktop_search.cli.arguments import parse_arguments
 from desktop_search.cli.commands import run
 from desktop_search.cli.serving import serve_searches
-from desktop_search.engine.desktop_entry import PROVIDER_NAME, install_menu_entry
+from desktop_search.desktop_entry import PROVIDER_NAME, install_menu_entry
 from tests.readers.making import sample, zip_of
 from tests.support import COMMAND, eventually, write_files
 

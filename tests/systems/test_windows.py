@@ -11,8 +11,8 @@ import psutil
 import pytest
 
 from desktop_search.child import Child
-from desktop_search.engine.opening.files import open_file
 from desktop_search.folders.watcher import start_watcher
+from desktop_search.opening.files import open_file
 from desktop_search.systems import drives, file_system, processes
 from tests.stepped_indexer import SteppedIndexer
 from tests.support import IS_WINE, eventually, found, write_files
@@ -78,7 +78,7 @@ def test_a_long_path_is_indexed_and_stays(folder, home, engine, monkeypatch):
     assert [hit.path for hit in engine.search("heron").hits] == [f"{folder}\\{deep}\\far.txt"]
     assert engine.why(f"{folder}\\{deep}\\far.txt").is_found
     monkeypatch.setattr(os, "startfile", limited(lambda path: opened.append(Path(path).read_text())))
-    monkeypatch.setattr("desktop_search.engine.opening.windows.default_handler", lambda path: None)
+    monkeypatch.setattr("desktop_search.opening.windows.default_handler", lambda path: None)
     open_file(Path(f"{folder}\\{deep}\\far.txt"))
     assert opened == ["heron"]
 

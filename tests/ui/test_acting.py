@@ -10,7 +10,7 @@ from PySide6.QtGui import QDrag, QTextDocumentFragment
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel
 
-from desktop_search.engine.opening.programs import is_program
+from desktop_search.opening.programs import is_program
 from tests.readers.making import zip_of
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such names")

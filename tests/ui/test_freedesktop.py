@@ -10,8 +10,8 @@ import threading
 
 import pytest
 
-from desktop_search.engine import desktop_entry
-from desktop_search.engine.opening.files import reveal
+from desktop_search import desktop_entry
+from desktop_search.opening.files import reveal
 from desktop_search.settings.home import Home
 from desktop_search.ui.hotkey.grab import Listener
 from desktop_search.ui.hotkey.hotkey import chord_of

@@ -98,7 +98,7 @@ def test_pictures_have_thumbnails_and_a_grid_and_leave_with_their_files(start, f
     def is_drawing():
         processes = [process.info for process in psutil.process_iter(["ppid", "cmdline"])]
         return any(
-            "pictures_worker" in str(each["cmdline"]) for each in processes if each["ppid"] == os.getpid()
+            "drawing.worker" in str(each["cmdline"]) for each in processes if each["ppid"] == os.getpid()
         )
 
     monkeypatch.setattr("desktop_search.ui.thumbnails._IDLE_SECONDS", 0.2)

@@ -2,7 +2,7 @@
 
 import gzip
 
-from desktop_search.engine.opening.hits import unpacked
+from desktop_search.opening.hits import unpacked
 from tests.readers.making import tar_of, zip_of
 from tests.stepped_indexer import SteppedIndexer
 from tests.support import write_files

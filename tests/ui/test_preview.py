@@ -12,8 +12,8 @@ from PIL import Image, ImageDraw
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QApplication
 
-from desktop_search.engine import pictures_worker
-from desktop_search.engine.pictures import PageText, PictureError, PictureRequest, Pictures
+from desktop_search.drawing import worker as drawing_worker
+from desktop_search.drawing.pictures import PageText, PictureError, PictureRequest, Pictures
 from desktop_search.ui.preview.letters import PageLetters
 from tests.readers.making import zip_of
 from tests.support import eventually
@@ -151,14 +151,14 @@ def test_the_worker_may_crash_or_hang_and_ends_when_idle(folder):
 
 
 def answer_to(request):
-    pictures_worker.handle(request, (replies := []).append)
+    drawing_worker.handle(request, (replies := []).append)
     return replies[0]
 
 
 def test_a_cloud_placeholder_is_never_opened(folder, monkeypatch):
     (folder / "red.png").write_bytes(png_of("red"))
-    monkeypatch.setattr(pictures_worker, "is_placeholder", lambda status: True)
-    monkeypatch.setattr(pictures_worker, "open", lambda *_: pytest.fail("it was opened"), raising=False)
+    monkeypatch.setattr(drawing_worker, "is_placeholder", lambda status: True)
+    monkeypatch.setattr(drawing_worker, "open", lambda *_: pytest.fail("it was opened"), raising=False)
     assert "cloud" in answer_to(PictureRequest(str(folder / "red.png"), None, 100))
 
 

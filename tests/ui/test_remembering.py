@@ -8,7 +8,7 @@ import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QApplication, QLabel
 
-from desktop_search.engine.opening.programs import is_program
+from desktop_search.opening.programs import is_program
 from desktop_search.ui.describing import date_of
 from desktop_search.ui.finding.interpretation import meaning_of
 from desktop_search.ui.finding.labels import location_label

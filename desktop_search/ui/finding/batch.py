@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from desktop_search.engine.engine import Engine
-from desktop_search.engine.opening.places import NOWHERE, Place, snippet_place
+from desktop_search.opening.places import NOWHERE, Place, snippet_place
 from desktop_search.records.counting import counted
 from desktop_search.records.document import Kind
 from desktop_search.records.results import Hit

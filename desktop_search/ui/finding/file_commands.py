@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from desktop_search.engine.copies import portable_name
-from desktop_search.engine.opening.places import Place
+from desktop_search.opening.places import Place
 from desktop_search.records.counting import counted
 from desktop_search.records.results import Hit
 from desktop_search.ui.choosers import choose_destination, choose_folder

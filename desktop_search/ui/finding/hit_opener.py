@@ -4,11 +4,11 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from desktop_search.engine.opening.desktop import Handler
-from desktop_search.engine.opening.files import OpenOutcome, by_folder, handlers_for, reveal
-from desktop_search.engine.opening.hits import open_hit, unpacked
-from desktop_search.engine.opening.places import Place
 from desktop_search.errors import DesktopSearchError
+from desktop_search.opening.desktop import Handler
+from desktop_search.opening.files import OpenOutcome, by_folder, handlers_for, reveal
+from desktop_search.opening.hits import open_hit, unpacked
+from desktop_search.opening.places import Place
 from desktop_search.records.counting import counted
 from desktop_search.records.places import shown_place
 from desktop_search.records.results import Hit

@@ -8,7 +8,7 @@ from threading import Event
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QDialog, QPlainTextEdit, QProgressBar, QWidget
 
-from desktop_search.engine.opening.files import reveal
+from desktop_search.opening.files import reveal
 from desktop_search.records.counting import counted
 from desktop_search.records.places import shown_member
 from desktop_search.ui.finding.batch import HitBatch

@@ -11,7 +11,7 @@ from jeepney import DBusAddress, DBusErrorResponse, MatchRule, message_bus, new_
 from jeepney.io.blocking import DBusConnection, open_dbus_connection
 from jeepney.wrappers import unwrap_msg
 
-from desktop_search.engine.desktop_entry import APP_NAME, HOTKEY_ID, install_hotkey_entry, is_desktop
+from desktop_search.desktop_entry import APP_NAME, HOTKEY_ID, install_hotkey_entry, is_desktop
 from desktop_search.ui.hotkey.grab import Chord, HotkeyError, Listener
 from desktop_search.ui.hotkey.kde import forget_old_hotkeys
 

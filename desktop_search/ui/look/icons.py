@@ -4,7 +4,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QIcon, QPainter, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 
-from desktop_search.engine.desktop_entry import icon_svg
+from desktop_search.desktop_entry import icon_svg
 from desktop_search.records.document import Kind
 
 _OUTLINES = {

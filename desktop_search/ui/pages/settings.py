@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt
 from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QWidget
 
-from desktop_search.engine import desktop_entry
+from desktop_search import desktop_entry
 from desktop_search.settings.values import RANKERS, Settings
 from desktop_search.systems import conventions
 from desktop_search.ui.choosers import choose_folder

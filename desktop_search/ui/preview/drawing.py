@@ -2,7 +2,7 @@
 
 from PySide6.QtGui import QImage
 
-from desktop_search.engine.pictures import PageText, PictureRequest, Pictures
+from desktop_search.drawing.pictures import PageText, PictureRequest, Pictures
 from desktop_search.records.document import Kind
 from desktop_search.records.results import Hit
 from desktop_search.ui.preview.hit_text import HitText

@@ -6,7 +6,7 @@ import threading
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple, cast
 
-from desktop_search.engine.pictures import Box
+from desktop_search.drawing.pictures import Box
 from desktop_search.records.document import Unit
 from desktop_search.records.results import Hit, PreviewSection, Snippet
 from desktop_search.ui.preview.excerpt import Excerpt, Typesetter

@@ -6,7 +6,7 @@ from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractScrollArea
 
-from desktop_search.engine.pictures import Box
+from desktop_search.drawing.pictures import Box
 from desktop_search.ui.look.theme import LIGHT, Theme
 from desktop_search.ui.preview.focus import make_tab_stop
 from desktop_search.ui.preview.letters import PageLetters

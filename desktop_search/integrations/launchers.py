@@ -8,21 +8,21 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from desktop_search.cli.terminal import printable
-from desktop_search.engine.desktop_entry import app_command
+from desktop_search.desktop_entry import app_command
 from desktop_search.engine.engine import Engine
-from desktop_search.engine.opening.desktop import OpeningError, start
-from desktop_search.engine.opening.files import reveal
-from desktop_search.engine.opening.hits import open_hit
 from desktop_search.engine.spare import SpareEngine
 from desktop_search.errors import DesktopSearchError
+from desktop_search.opening.desktop import OpeningError, start
+from desktop_search.opening.files import reveal
+from desktop_search.opening.hits import open_hit
 from desktop_search.records.document import Kind
+from desktop_search.records.printable import printable
 from desktop_search.records.results import Hit
 from desktop_search.settings.home import Home
 
 _MOST_HITS = 10
 _PATIENCE_SECONDS = 0.3
-"""After this a pattern's scan gives the hits that it has, so that the next keystroke is not kept waiting."""
+"""After this a pattern's sweep gives the hits that it has, so that the next keystroke is not kept waiting."""
 _GNOME_LEAD, _KRUNNER_LEAD = 24, 0
 """GNOME cuts the end off a passage, and KRunner its middle."""
 _MODERATE_RELEVANCE = 50

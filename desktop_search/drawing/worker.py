@@ -13,7 +13,7 @@ from typing import BinaryIO
 import pypdfium2
 from PIL import ImageOps
 
-from desktop_search.engine.pictures import Box, PageText, Picture, PictureError, PictureRequest
+from desktop_search.drawing.pictures import Box, PageText, Picture, PictureError, PictureRequest
 from desktop_search.errors import DesktopSearchError
 from desktop_search.folders.fingerprint import is_placeholder
 from desktop_search.readers.formats.pdf import annotations

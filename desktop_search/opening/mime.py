@@ -5,7 +5,7 @@ from contextlib import suppress
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from desktop_search.engine.opening.programs import is_text
+from desktop_search.opening.programs import is_text
 
 _PLAIN_TEXT = "text/plain"
 _WILDCARDS = frozenset("*?[")

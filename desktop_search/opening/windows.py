@@ -10,7 +10,7 @@ from ctypes import wintypes
 from dataclasses import dataclass
 from pathlib import Path
 
-from desktop_search.engine.opening.desktop import start
+from desktop_search.opening.desktop import start
 from desktop_search.systems import processes
 
 assert sys.platform == "win32"

@@ -11,8 +11,8 @@ from dataclasses import dataclass
 from itertools import dropwhile
 from pathlib import Path
 
-from desktop_search.engine.opening.desktop import OpeningError, start
-from desktop_search.engine.opening.mime import mime_types
+from desktop_search.opening.desktop import OpeningError, start
+from desktop_search.opening.mime import mime_types
 
 _FILE_CODE = re.compile(r"%[fFuU]")
 _ESCAPES = {"s": " ", "n": "\n", "t": "\t", "r": "\r", "\\": "\\"}

@@ -4,9 +4,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from desktop_search.engine.engine import Engine
-from desktop_search.engine.opening.desktop import Handler
-from desktop_search.engine.opening.files import OpenOutcome, open_file, reveal
-from desktop_search.engine.opening.places import Place, snippet_place
+from desktop_search.opening.desktop import Handler
+from desktop_search.opening.files import OpenOutcome, open_file, reveal
+from desktop_search.opening.places import Place, snippet_place
 from desktop_search.readers.kinds import member_with_content
 from desktop_search.records.document import Kind
 from desktop_search.records.results import Hit

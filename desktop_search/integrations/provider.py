@@ -1,6 +1,6 @@
 """The `search-provider` command. The session bus starts it when a launcher asks, and it ends when idle."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from html import escape
 
@@ -17,10 +17,10 @@ from jeepney import (
 from jeepney.bus_messages import DBusNameFlags
 from jeepney.io.blocking import open_dbus_connection
 
-from desktop_search.cli.launchers import BusMethod, LauncherSearch
-from desktop_search.cli.terminal import printable, warn
-from desktop_search.engine.desktop_entry import APP_ID, APP_NAME, PROVIDER_NAME
+from desktop_search.desktop_entry import APP_ID, APP_NAME, PROVIDER_NAME
 from desktop_search.errors import DesktopSearchError
+from desktop_search.integrations.launchers import BusMethod, LauncherSearch
+from desktop_search.records.printable import printable
 from desktop_search.settings.home import Home
 
 _IDLE_SECONDS = 120
@@ -30,8 +30,12 @@ _ERROR = "org.freedesktop.DBus.Error"
 Interfaces = Mapping[str, Mapping[str, BusMethod]]
 
 
-def provide_searches(home: Home) -> None:
-    interfaces = LauncherSearch(home, _notify).interfaces()
+def provide_searches(home: Home, warn: Callable[[str], None]) -> None:
+    def report(failure: str) -> None:
+        warn(failure)
+        _notify(failure)
+
+    interfaces = LauncherSearch(home, report).interfaces()
     interfaces["org.freedesktop.DBus.Introspectable"] = {
         "Introspect": BusMethod((), "s", lambda: _description(interfaces))
     }
@@ -78,7 +82,6 @@ def _description(interfaces: Interfaces) -> str:
 
 def _notify(failure: str) -> None:
     """The launcher has closed by now, and nobody sees our standard error."""
-    warn(failure)
     name = "org.freedesktop.Notifications"
     notifications = DBusAddress("/org/freedesktop/Notifications", name, name)
     values = (APP_NAME, 0, APP_ID, APP_NAME, escape(failure, quote=False), list[str](), dict[str, str](), -1)

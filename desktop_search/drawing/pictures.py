@@ -9,7 +9,7 @@ from typing import NamedTuple
 from desktop_search.child import Child
 from desktop_search.errors import DesktopSearchError
 
-_WORKER = "desktop_search.engine.pictures_worker"
+_WORKER = "desktop_search.drawing.worker"
 
 Box = tuple[float, float, float, float]
 """Left, top, width and height, as shares of the page."""

@@ -7,9 +7,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from enum import Enum, auto
 from pathlib import Path
 
-from desktop_search.engine.opening.desktop import Desktop, Handler, OpeningError, start
-from desktop_search.engine.opening.places import NOWHERE, Place, arguments_at, filled, is_editor, tells_place
-from desktop_search.engine.opening.programs import is_program, is_text
+from desktop_search.opening.desktop import Desktop, Handler, OpeningError, start
+from desktop_search.opening.places import NOWHERE, Place, arguments_at, filled, is_editor, tells_place
+from desktop_search.opening.programs import is_program, is_text
 from desktop_search.readers.kinds import kind_of
 from desktop_search.records.document import Kind
 from desktop_search.settings.open_with import command_for, is_shell_script, objection_to_command
@@ -101,9 +101,9 @@ def _run_command(command: Sequence[str], path: Path, place: Place) -> OpenOutcom
 
 def _desktop() -> Desktop:
     if sys.platform == "win32":
-        from desktop_search.engine.opening import windows as desktop
+        from desktop_search.opening import windows as desktop
     elif sys.platform == "darwin":
-        from desktop_search.engine.opening import macos as desktop
+        from desktop_search.opening import macos as desktop
     else:
-        from desktop_search.engine.opening import freedesktop as desktop
+        from desktop_search.opening import freedesktop as desktop
     return desktop

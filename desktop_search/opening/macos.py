@@ -7,7 +7,7 @@ from typing import Any
 
 from AppKit import NSURL, NSBundle, NSWorkspace  # type: ignore[import-not-found]
 
-from desktop_search.engine.opening.desktop import start
+from desktop_search.opening.desktop import start
 
 
 @dataclass(frozen=True)
