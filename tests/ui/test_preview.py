@@ -35,7 +35,9 @@ def top_line(view):
 
 def workers():
     children = psutil.Process().children()
-    return [child for child in children if child.status() != "zombie" and "pictures" in str(child.cmdline())]
+    return [
+        child for child in children if child.status() != "zombie" and "drawing.worker" in str(child.cmdline())
+    ]
 
 
 def test_code_opens_at_the_best_match_and_f3_goes_round(start):
