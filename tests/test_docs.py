@@ -22,7 +22,7 @@ ROOT = Path(__file__).parents[1]
 PAGES = {path: path.read_text("utf-8") for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
 NOT_RUN = {
     r"(sudo|pipx|uv|xcode-select) |python3 packaging/(build\.py|run\.py( setup.*)?$)": "It installs",
-    r"python3 packaging/run\.py test|\.ci/run": "It runs these tests",
+    r"python3 packaging/run\.py test|\.ci/run|.* -m pytest": "It runs these tests",
     r"python -m benchmarks\.": "A benchmark takes minutes, and needs corpora and other engines",
     r"tests/desktops/": "It needs Wine, or a whole desktop",
     r"desktop-search config (meaning|meaning_model|ocr) ": "It needs an extra and a model: tests/meaning",
