@@ -69,9 +69,12 @@ saving() { windows "$python" src/tests/desktops/wine_saving.py; }
 installer() {
     local bundle=$share/src/build/bundle folder='C:\users\root\AppData\Local\Programs\Desktop Search'
     windows "$python" src/tests/desktops/wine_bundle.py
-    in_root makensis -V2 -WX -DAPP="$bundle/desktop-search" -DADD_ON="$bundle/desktop-search-ocr" -DICON="$bundle/icon.ico" \
+    # LZMA would take ten minutes.
+    in_root makensis -V1 -X'SetCompressor /FINAL zlib' \
+        -DAPP="$bundle/desktop-search" -DADD_ON="$bundle/desktop-search-ocr" -DICON="$bundle/icon.ico" \
         -DVERSION="$(basename "$bundle"/desktop-search-ocr/for-* | cut -c5-)" -DINSTALLER="$share/setup.exe" \
         src/packaging/windows/installer.nsi
+    cp "$share"/winpy/{icu*,mscms}.dll "$drive/windows/system32"
     windows setup.exe /S
     local gui=("$folder\\desktop-search-gui.exe") console=("$folder\\desktop-search.exe")
     use_window gui console installed
@@ -80,7 +83,17 @@ installer() {
     expect "it uninstalls" test ! -e "$drive/users/root/AppData/Local/Programs/Desktop Search"
 }
 
-suite() { windows "$python" -m pytest -q --tb=short -p no:cacheprovider --timeout 600 src/tests; }
+# A folder at a time, so that failures show early.
+suite() {
+    local status=0 tests
+    cd "$share"
+    for tests in ${TESTS:-src/tests/*/ src/tests/test_*.py}; do
+        [[ $tests != */desktops/ ]] || continue
+        echo "== $tests"
+        windows "$python" -m pytest -q --tb=short -p no:cacheprovider --timeout 600 "$tests" || (($? == 5)) || status=1
+    done
+    return $status
+}
 
 mkdir -p "$share/winhome"
 build_root

@@ -1,5 +1,6 @@
 """Runs packaging/assemble.py under Wine, up to the step that needs NSIS, which wine.sh runs on Linux."""
 
+import os
 import shutil
 import sys
 import tomllib
@@ -24,6 +25,9 @@ def describe_project() -> None:
 
 
 if __name__ == "__main__":
+    os.environ["PATH"] += (
+        f"{os.pathsep}{Path(sys.prefix, 'Library', 'bin')}"  # Conda's Python has its DLLs there.
+    )
     describe_project()
     import assemble
     from layout import ICON
