@@ -21,6 +21,7 @@ _USER_CHOICES = r"Software\Microsoft\Windows\CurrentVersion\Explorer\FileExts"
 _EXECUTABLE, _FRIENDLY_APP_NAME = 2, 4
 _BY_CLASS_NAME, _NOT_ASYNCHRONOUS, _NO_ERROR_BOX = 0x1, 0x100, 0x400
 _SHOW_NORMALLY = 1
+_NO_ASSOCIATION = 1155
 
 
 class _ShellExecuteInfo(ctypes.Structure):
@@ -77,8 +78,13 @@ def handlers(path: Path) -> list[Association]:
 
 def open_as_usual(path: Path) -> bool:
     # Without the last separator, a program of the same name beside a folder could run in its place.
-    with processes.outside_bundle():
-        os.startfile(os.path.join(path, "") if path.is_dir() else path)
+    try:
+        with processes.outside_bundle():
+            os.startfile(os.path.join(path, "") if path.is_dir() else path)
+    except OSError as error:
+        if error.winerror != _NO_ASSOCIATION:
+            raise
+        return False
     return True
 
 

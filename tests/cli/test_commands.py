@@ -13,7 +13,6 @@ from desktop_search.errors import DesktopSearchError
 from tests.readers.making import zip_of
 from tests.support import (
     COMMAND,
-    IS_WINE,
     SHARED,
     TOO_SHORT_TO_DETECT,
     eventually,
@@ -173,7 +172,6 @@ def test_a_closed_pipe_is_quiet(engine, folder):
 
 
 @pytest.mark.skipif(not (SHARED / "documents").is_dir(), reason="the public documents are absent")
-@pytest.mark.skipif(IS_WINE, reason="Wine 8 lacks a system library that the Excel reader needs")
 def test_the_public_documents_are_found_by_their_words(engine):
     root = (SHARED / "documents/files").resolve()
     engine.add_folder(root)

@@ -1,15 +1,12 @@
 #!/usr/bin/env bash
-# Uses the Windows app under Wine 10, with compiled loops. Screenshots land in WORK_FOLDER/share.
+# Uses the Windows app under Wine 10, with compiled loops. Screenshots land in $WORK/share.
 #
-#     tests/desktops/wine.sh WORK_FOLDER [window] [saving] [installer] [suite]
+#     tests/desktops/wine.sh [window] [saving] [installer] [suite]
 #
 # Run it as root on Debian, with micromamba, binutils, xvfb, openbox, xdotool and imagemagick. With no part named it runs all.
 set -euo pipefail
-project=$(cd "$(dirname "$0")/../.." && pwd)
-work=$(realpath -m "${1:?name a folder to keep Wine and Python in}")
-shift
 (($#)) || set -- window saving installer suite
-source "$project/tests/desktops/wine_root.sh"
+source "$(dirname "$0")/wine_root.sh"
 drive=$share/winhome/.wine/drive_c
 python=winpy/python.exe
 
@@ -27,7 +24,7 @@ is_in_front() {
     windows "$python" -c 'from ctypes import *; user = windll.user32; title = create_unicode_buffer(200)
 user.GetWindowTextW(user.GetForegroundWindow(), title, 200); print(ascii(title.value)[1:-1], end="")' | grep "$1"
 }
-end_programs() { in_root wineserver -k || true; in_root wineserver -w; }
+end_programs() { in_wine_root wineserver -k || true; in_wine_root wineserver -w; }
 
 # Given the program that opens the window and the one that runs commands, and a name for the screenshots.
 use_window() {
@@ -69,8 +66,8 @@ saving() { windows "$python" src/tests/desktops/wine_saving.py; }
 installer() {
     local bundle=$share/src/build/bundle folder='C:\users\root\AppData\Local\Programs\Desktop Search'
     windows "$python" src/tests/desktops/wine_bundle.py
-    # LZMA would take ten minutes.
-    in_root makensis -V1 -X'SetCompressor /FINAL zlib' \
+    # This Wine runs no 32-bit program, and LZMA would take ten minutes.
+    in_root makensis -V1 -X'Target amd64-unicode' -X'SetCompressor /FINAL zlib' \
         -DAPP="$bundle/desktop-search" -DADD_ON="$bundle/desktop-search-ocr" -DICON="$bundle/icon.ico" \
         -DVERSION="$(basename "$bundle"/desktop-search-ocr/for-* | cut -c5-)" -DINSTALLER="$share/setup.exe" \
         src/packaging/windows/installer.nsi
@@ -96,16 +93,13 @@ suite() {
 }
 
 mkdir -p "$share/winhome"
-build_root
+build_root wine,wine64,gcc-mingw-w64-x86-64-win32,nsis
 install_python
 supply_system_libraries
 copy_project
 
-coproc Xvfb -displayfd 1 -screen 0 1280x900x24 -nolisten tcp
-screen=$COPROC_PID
+start_screen
 trap 'end_programs; kill "$screen"' EXIT
-read -r number <&"${COPROC[0]}"
-export DISPLAY=:$number
 openbox &>/dev/null & # It ends with the display.
 windows wineboot -i
 # In a desktop of its own, Wine moves the focus as Windows does, without asking an X window manager.

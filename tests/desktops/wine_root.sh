@@ -1,42 +1,25 @@
-# Sourced by wine.sh: builds a Debian 13 root with Wine 10 and a Windows Python in $work, and runs programs there.
-root=$work/wine share=$work/share
+# shellcheck shell=bash
+# Adds Wine 10 and a Windows Python to root.sh, and runs programs there.
+desktop=wine
+source "$(dirname "${BASH_SOURCE[0]}")/root.sh"
 
-in_root() {
-    mkdir -p "$root$share"
-    # shellcheck disable=SC2016 # the inner shell expands them
-    unshare -m sh -ec 'root=$1 share=$2; shift 2
-        mount --rbind /dev "$root/dev"; mount -t proc proc "$root/proc"; mount --bind "$share" "$root$share"
-        exec chroot "$root" env -i -C "$share" PATH=/usr/bin LANG=C.UTF-8 HOME="$share/winhome" "$@"' \
-        sh "$root" "$share" "$@"
-}
+in_wine_root() { in_root HOME="$share/winhome" "$@"; }
 
 # Wine takes pipes as a console, but not a file or a terminal.
 windows() {
-    : | in_root DISPLAY="$DISPLAY" WINEDEBUG=-all DESKTOP_SEARCH_HOME='C:\home' \
+    : | in_wine_root DISPLAY="$DISPLAY" WINEDEBUG=-all DESKTOP_SEARCH_HOME='C:\home' \
         WINEDLLOVERRIDES='ucrtbase,mscms=n,b;mscoree=;mshtml=;winedbg.exe=d' wine "$@" 2>&1 | cat
     return "${PIPESTATUS[1]}"
 }
 
 compile() { in_root x86_64-w64-mingw32-gcc -shared -s "$@"; }
 
-build_root() {
-    [[ ! -d $root ]] || return 0
-    local mirror
-    # shellcheck disable=SC2016 # apt expands it
-    mirror=${MIRROR:-$(apt-get indextargets --format '$(REPO_URI)' 'Origin: Debian' | grep -vm1 security)}
-    [[ -d $work/mm ]] || (cd "$work" && apt-get -qq download mmdebstrap && dpkg -x mmdebstrap_*.deb mm)
-    unshare -m "$work/mm/usr/bin/mmdebstrap" --variant=apt --dpkgopt=force-unsafe-io \
-        --include=fonts-dejavu-core,wine,wine64,gcc-mingw-w64-x86-64-win32,nsis trixie "$root.new" "deb $mirror trixie main"
-    mv "$root.new" "$root"
-}
-
 install_python() {
-    [[ -d $work/tools ]] || { python3 -m venv "$work/tools" && "$work/tools/bin/pip" -q install uv cython; }
     [[ -d $share/winpy ]] ||
         micromamba create -q -y -r "$work/mamba" -p "$share/winpy" --platform win-64 -c conda-forge python=3.11 icu=78
-    "$work/tools/bin/uv" pip install -q --cache-dir "$work/uvcache" --target "$share/winpy/Lib/site-packages" \
+    install_dependencies --target "$share/winpy/Lib/site-packages" \
         --python-version 3.11 --python-platform x86_64-pc-windows-msvc \
-        -r "$project/pyproject.toml" --extra meaning --extra ocr --extra bundle \
+        --extra meaning --extra ocr --extra bundle \
         hypothesis pytest pytest-qt pytest-timeout rank-bm25
     echo "Z:$share/src" >"$share/winpy/Lib/site-packages/project.pth"
 }
@@ -60,11 +43,8 @@ supply_system_libraries() (
 # The working tree, with each loop compiled again only if the loops have changed.
 copy_project() (
     cd "$share"
-    rm -rf src
-    mkdir -p src compiled
-    git -C "$project" ls-files -z --cached --others --exclude-standard |
-        tar -C "$project" --null --ignore-failed-read -cT - | tar -x -C src
-    cp -r src/resources src/desktop_search
+    copy_sources
+    mkdir -p compiled
     loops=src/desktop_search/loops
     for declarations in "$loops"/*.pxd; do
         name=$(basename "$declarations" .pxd)

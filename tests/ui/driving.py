@@ -23,13 +23,19 @@ class Opener:
         self.answer_with(0)
 
     def answer_with(self, code):
+        self._code = code
         for name in ("xdg-open", "open"):
             script = self.folder / name
             script.write_text(f'#!/bin/sh\nprintf "%s\\0" "$@" >> "{self._log}"\nexit {code}\n')
             script.chmod(0o700)
 
     def record(self, path):
-        self._log.write_bytes(self._log.read_bytes() + os.fsencode(path) + b"\0")
+        """In place of the shell of Windows."""
+        with self._log.open("ab") as log:
+            log.write(os.fsencode(os.path.normpath(path)) + b"\0")
+        if self._code:
+            raise OSError(None, "No application is associated with the file", path, 1155)
+        return True
 
     @property
     def opened(self):
