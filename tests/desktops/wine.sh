@@ -73,11 +73,14 @@ installer() {
         src/packaging/windows/installer.nsi
     cp "$share"/winpy/{icu*,mscms}.dll "$drive/windows/system32"
     windows setup.exe /S
+    local installed="$drive/users/root/AppData/Local/Programs/Desktop Search"
+    cp "$share/winpy/ucrtbase.dll" "$installed" # Wine's own lacks functions that NumPy calls.
     local gui=("$folder\\desktop-search-gui.exe") console=("$folder\\desktop-search.exe")
     use_window gui console installed
     windows "$python" src/packaging/checks/main_job.py "${console[0]}"
+    rm "$installed/ucrtbase.dll"
     windows "$folder\\uninstall.exe" /S
-    expect "it uninstalls" test ! -e "$drive/users/root/AppData/Local/Programs/Desktop Search"
+    expect "it uninstalls" test ! -e "$installed"
 }
 
 # A folder at a time, so that failures show early.
