@@ -68,8 +68,8 @@ def is_within(shown, real):
     return shown == real
 
 
-class Reader:
-    """A reader of the manual, who has the files that its pages speak of and tries what they show."""
+class ExampleRunner:
+    """A runner of examples, with a method for each language."""
 
     def __init__(self, engine, capsys):
         self.engine, self.capsys = engine, capsys
@@ -129,11 +129,11 @@ def test_every_example_works(engine, folder, monkeypatch, capsys):
         },
     )
     engine.watch()  # so that the commands share its workers
-    reader, languages = Reader(engine, capsys), set()
+    runner, languages = ExampleRunner(engine, capsys), set()
     for page in PAGES.values():
         for language, example in dict.fromkeys(examples(page)):
             if not any(re.match(pattern, example) for pattern in NOT_RUN):
-                getattr(reader, language)(example)
+                getattr(runner, language)(example)
                 languages.add(language)
 
     assert languages == {"sh", "python", "json", "synonyms"}
