@@ -10,6 +10,7 @@ from desktop_search.analysis.folding import key_prefix
 from desktop_search.loops.layout import MAX_TERM_BYTES, TAG_BASE, UNJOINED, Field
 from desktop_search.loops.packed import document_of
 from desktop_search.search.matchers import NO_SPANS, Edge, Lattice, Term
+from desktop_search.segments.segment import Segment
 from desktop_search.segments.terms import Keys
 from desktop_search.store.terms import Rule, TermReader
 
@@ -77,16 +78,18 @@ class Letters:
 
     @cached_property
     def _words(self) -> list[tuple[Keys, np.ndarray]]:
-        """For each segment, the keys of the single words of its text, and their numbers."""
-        words = []
-        for dictionary in self._reader.dictionaries:
-            keys = Keys.from_lines(dictionary.entries(0, len(dictionary), 0)[0])
-            numbers = np.flatnonzero(keys.tags == TAG_BASE + 1).astype(np.uint32)
-            words.append((keys.take(numbers), numbers))
-        return words
+        return [segment.derived(_words_of) for segment in self._reader.snapshot.segments]
 
     @cached_property
     def _cut_words(self) -> np.ndarray:
         """The spans of the words whose end the dictionary may lack."""
         terms = [numbers[np.diff(keys.starts) >= _SHORTEST_CUT_TERM].data for keys, numbers in self._words]
         return self._term(terms).spans(np.flatnonzero(self._reader.snapshot.visible).astype(np.uint32))
+
+
+def _words_of(segment: Segment) -> tuple[Keys, np.ndarray]:
+    """The keys of the single words of its text, and their numbers."""
+    dictionary = segment.dictionary()
+    keys = Keys.from_lines(dictionary.entries(0, len(dictionary), 0)[0])
+    numbers = np.flatnonzero(keys.tags == TAG_BASE + 1).astype(np.uint32)
+    return keys.take(numbers), numbers

@@ -5,7 +5,7 @@ from datetime import date
 
 import numpy as np
 
-from desktop_search.analysis.folding import plain
+from desktop_search.analysis.folding import key_prefix, plain
 from desktop_search.query.values import COUNTRY_CODES, Amount, Dates, GroupedCode, Name, Phone, Value
 from desktop_search.query.vocabulary import DATE_FILLERS, MONTH_NUMBERS
 from desktop_search.search.expansion import REPEATING_FIELDS, Expander
@@ -57,7 +57,9 @@ class ValueFinder:
             return self._term(tuple(f"{plain(spelling)}\0" for spelling in spellings), fields)
 
         names = [name for name, month in MONTH_NUMBERS.items() if month == day.month]
-        year = any_of([str(day.year), str(day.year % 100)])
+        # A short year keeps its zero, and 08 is far rarer than 8.
+        short_year = key_prefix(f"{day:%y}").decode() if day.year % 100 < 10 else f"{day:%y}\0"
+        year = self._term((f"{day.year}\0", short_year), fields)
         month, number, filler = any_of([str(day.month), *names]), any_of([str(day.day)]), any_of(DATE_FILLERS)
         # The scanner takes 17Dec2024 for a hexadecimal number, and leaves it whole.
         joined = [f"{zero}{day.day}{name}{day.year}" for name in names for zero in ("", "0")]
