@@ -17,7 +17,7 @@ from desktop_search import Engine
 from desktop_search.indexing.embedding import Embedder, awaiting_vectors
 from desktop_search.segments.segment import write_segment
 from desktop_search.semantic.model import Model
-from desktop_search.semantic.vectors import Embedded, vector_sections, vectors_at
+from desktop_search.semantic.vectors import PassageVector, vector_sections, vectors_at
 from desktop_search.store.directory import IndexDirectory, new_batch, new_segment_name
 from desktop_search.store.manifest import SegmentEntry
 from desktop_search.store.writer import StoreWriter
@@ -57,7 +57,7 @@ def main() -> None:
             )
             blends /= np.linalg.norm(blends, axis=1, keepdims=True)
             rows = [
-                Embedded(digest, 0, 0, vector)
+                PassageVector(digest, 0, 0, vector)
                 for digest, vector in zip(digests.tolist(), blends, strict=True)
             ]
             seal = write_segment(

@@ -8,7 +8,7 @@ from desktop_search.systems import file_system
 
 
 class Disk:
-    """Every write that the index and the settings make. Tests replace it to cut the power."""
+    """The gateway for every write to the index and the settings. Tests replace it to cut the power."""
 
     def make_folder(self, path: Path) -> None:
         """Missing parents are made too. All are the owner's alone."""

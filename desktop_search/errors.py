@@ -2,7 +2,7 @@
 
 
 class DesktopSearchError(Exception):
-    """Base of every error that is reported without a traceback."""
+    """The base of every error that is reported without a traceback."""
 
 
 class FolderError(DesktopSearchError):
@@ -64,4 +64,4 @@ class IndexingError(DesktopSearchError):
 
 
 class NoRoomError(IndexingError):
-    """Work was not begun, because the disk has too little room for it."""
+    """A refusal to begin work for which the disk has too little room."""

@@ -59,7 +59,7 @@ class SteppedIndexer:
             start_child=lambda _, on_message, on_exit: _InlineChild(self._perform, on_message)
         )
         self._indexer = Indexer(Home.locate(home), limits, threading.Event(), is_watching=False, disk=disk)
-        self._indexer._pool.lanes = self._indexer._pool.cores = 2
+        self._indexer._pool.slots = self._indexer._pool.cores = 2
         self._indexer._pool.mind_the_battery = lambda: None
 
     @property

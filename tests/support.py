@@ -129,5 +129,5 @@ WITHOUT_PRIVILEGE = (
     else []
 )
 
-# Wine reports no changes in subfolders that are older than the watch, so there rescans must find them.
+# Wine reports no changes in subfolders that are older than the watch, so there recrawls must find them.
 IS_WINE = os.name == "nt" and hasattr(ctypes.windll.ntdll, "wine_get_version")

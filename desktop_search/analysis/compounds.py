@@ -69,11 +69,11 @@ class Compound:
         ]
 
     def follows_a_letter(self, part: int) -> bool:
-        """As the 3 of v3.10 does."""
+        """Whether a part comes straight after a letter, as the 3 of v3.10 does."""
         return part > 0 and not self._gaps[part - 1] and self.parts[part - 1].isascii()
 
     def is_elided(self) -> bool:
-        """As l'hôpital is, which should find un hôpital."""
+        """Whether it starts with an elided word, as in l'hôpital, which should find un hôpital."""
         if len(self.parts) != 2 or self._gaps[0] not in _APOSTROPHES:
             return False
         return len(self.parts[0]) <= 4 and self.parts[0] in stop_word_masks() and len(self.parts[1]) > 2

@@ -26,7 +26,7 @@ def written(token: bytes) -> str:
 
 
 def written_basic(token: bytes) -> str:
-    """The same for a token that was cut by `classify_basic`."""
+    """What `written` gives, for a token that was cut by `classify_basic`."""
     text = token[:MAX_TERM_BYTES].decode(errors="ignore")
     if text.isascii() and text.isalnum():
         return text.lower()

@@ -16,6 +16,8 @@ TAMIL = ("\u0b80", "\u0c00")
 
 
 class Language(NamedTuple):
+    """A language, with its stemmer and the signs by which its text is recognised."""
+
     code: str
     stemmer: str | None
     """None for a language that is listed only so that a neighbour's rules are kept out of its files."""

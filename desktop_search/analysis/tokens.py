@@ -17,11 +17,13 @@ _OPTIONAL_LONG_VOWEL = re.compile("[ァ-ヺー]{3}ー")
 
 
 class Token(NamedTuple):
+    """A word or a part of one, with its position among the words and its place in the text."""
+
     spelling: str
     position: int
     width: int
     start: int
-    """In bytes of UTF-8, like `end`."""
+    """This and `end` are offsets in bytes of UTF-8."""
     end: int
 
 

@@ -16,7 +16,7 @@ _MOST_REMEMBERED = 1 << 20
 
 
 class Analyzer:
-    """Cuts text into words, the same way in every release. Call it with a text to get the tokens.
+    """A tokenizer that cuts text the same way in every release. Call it with a text to get the tokens.
 
     `stop_words` is a language, such as "english" or "en", or the words themselves.
     `stemmer` is a Snowball algorithm, such as "english" or "porter".
@@ -84,7 +84,7 @@ class Analyzer:
         Analyzer.__init__(self, **declaration)
 
     def _term(self, word: bytes) -> str:
-        """Empty for a stop word."""
+        """A word's term, which is empty for a stop word."""
         if word not in self._terms:
             term = written_basic(word) if self._lowercase else word.decode()
             if term.casefold() in self._stop_words:

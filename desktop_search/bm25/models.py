@@ -170,7 +170,9 @@ class BM25(ABC):
         with self._lock:
             if self._ranker.given_idfs is not None and self._ranker.given_idfs != self._ranker.idfs():
                 raise ValueError("An index whose idf was changed cannot be saved. Change it after loading.")
-        return saving.save(Path(directory), saving.Saved(self._description(), self._sections, self.doc_ids))
+        return saving.save(
+            Path(directory), saving.SavedIndex(self._description(), self._sections, self.doc_ids)
+        )
 
     @classmethod
     def load(cls, directory: str | os.PathLike[str]) -> Self:

@@ -25,13 +25,15 @@ _COMMON_BYTES = 64 << 20
 _TEXT = 1 << Field.TEXT
 
 
-class _Word(NamedTuple):
+class _CorpusWord(NamedTuple):
+    """A word's occurrences in the corpus, and its weight."""
+
     cells: np.ndarray
     idf: float
     by_row: np.ndarray | None = None
     """For a common word, its occurrences in each row."""
     ceiling: float = 0.0
-    """And the most that it adds to any row, for each unit of its idf."""
+    """The most that a common word adds to any row, for each unit of its idf."""
 
 
 class CorpusRanker:
@@ -46,7 +48,7 @@ class CorpusRanker:
         self.scorer = Scorer(
             snapshot.lengths, snapshot.documents, row_order, self._reader.document_frequencies
         )
-        self._common: dict[str, _Word] = {}
+        self._common: dict[str, _CorpusWord] = {}
         self._common_bytes = 0
         self.given_idfs: dict[str, float] | None = None
         """If it is set, it stands in for the recipe's, and a token that it lacks counts for nothing."""
@@ -95,11 +97,11 @@ class CorpusRanker:
                 return rows, scores
             in_full += 1
 
-    def _score_in_full(self, words: list[tuple[_Word, int]]) -> Scoreboard:
+    def _score_in_full(self, words: list[tuple[_CorpusWord, int]]) -> Scoreboard:
         weighted = [Weighted(word.cells, repeats * word.idf) for word, repeats in words]
         return self.scorer.score(self._recipe, self._parameters, weighted)
 
-    def _words(self, tokens: Iterable[str]) -> list[tuple[_Word, int]]:
+    def _words(self, tokens: Iterable[str]) -> list[tuple[_CorpusWord, int]]:
         """Rarest first. Always adding in this order makes every method's sums agree to the last bit."""
         counts = Counter(tokens)
         words = [
@@ -115,9 +117,9 @@ class CorpusRanker:
     def _cells(self, token: str) -> np.ndarray:
         return self._reader.tally(self._reader.select([(key_of(token), Grade.TYPED, ANY_LANGUAGE)], _TEXT))
 
-    def _look_up(self, token: str) -> _Word:
+    def _look_up(self, token: str) -> _CorpusWord:
         cells = self._cells(token)
-        word = _Word(cells, self.scorer.idf(self._recipe, self._parameters, cells))
+        word = _CorpusWord(cells, self.scorer.idf(self._recipe, self._parameters, cells))
         if len(cells) < max(_LEAST_COMMON, _COMMON_SHARE * self._rows):
             return word
         occurrences = cells & OCCURRENCE_BITS
@@ -125,9 +127,9 @@ class CorpusRanker:
             return word
         by_row = np.zeros(self._rows, np.uint8)
         by_row[document_of(cells)] = occurrences
-        ceiling = self._score_in_full([(_Word(cells, 1.0), 1)]).best(1)[1][0]
+        ceiling = self._score_in_full([(_CorpusWord(cells, 1.0), 1)]).best(1)[1][0]
         self._common_bytes += by_row.nbytes + cells.nbytes
         if self._common_bytes > _COMMON_BYTES + 16 * self._rows:
             self._common, self._common_bytes = {}, 0
-        word = self._common[token] = _Word(cells, word.idf, by_row, ceiling)
+        word = self._common[token] = _CorpusWord(cells, word.idf, by_row, ceiling)
         return word

@@ -21,14 +21,16 @@ from desktop_search.store.manifest import Manifest, SegmentEntry
 _PACKED = {"terms": "u1", "term_index": "u4", "initials": "u4", "length": "u4", "stems": "u8"}
 
 
-class Saved(NamedTuple):
+class SavedIndex(NamedTuple):
+    """All that is saved of a library index."""
+
     description: dict[str, Any]
     """The recipe, its parameters and the analyzer."""
     sections: dict[str, np.ndarray]
     doc_ids: tuple[str, ...] | None
 
 
-def save(root: Path, saved: Saved) -> Path:
+def save(root: Path, saved: SavedIndex) -> Path:
     import filelock
 
     packed = {"postings": saved.sections["postings"], "ids": _compressed(json.dumps(saved.doc_ids).encode())}
@@ -54,7 +56,7 @@ def save(root: Path, saved: Saved) -> Path:
     return folder
 
 
-def load(path: Path) -> Saved:
+def load(path: Path) -> SavedIndex:
     try:
         while (path / POINTER).exists():
             manifest = read_manifest(path / POINTER)
@@ -78,7 +80,7 @@ def load(path: Path) -> Saved:
     )
 
 
-def _unpacked(folder: Path, manifest: Manifest) -> Saved:
+def _unpacked(folder: Path, manifest: Manifest) -> SavedIndex:
     if "library" not in manifest.notes:
         raise ValueError(f"{folder.parent} holds the app's own index. Open it with desktop_search.Engine.")
     (entry,) = manifest.segments
@@ -93,7 +95,7 @@ def _unpacked(folder: Path, manifest: Manifest) -> Saved:
     if len(sections["length"]) != len(entry.live) or (ids and len(ids) != len(entry.live)):
         raise DamagedIndexError(entry.name, "has the wrong number of documents")
     list(check_terms(Segment.in_memory(sections), entry.name))
-    return Saved(manifest.notes["library"], sections, ids and tuple(ids))
+    return SavedIndex(manifest.notes["library"], sections, ids and tuple(ids))
 
 
 def _compressed(data: bytes) -> np.ndarray:

@@ -85,7 +85,7 @@ class SearchServer:
         try:
             worker.join(_BEAT_SECONDS)
             while worker.is_alive():
-                # A scan takes the interpreter's lock so often that a keystroke would hardly ever get it.
+                # A sweep takes the interpreter's lock so often that a keystroke would hardly ever get it.
                 if time.monotonic() < self._host.searched_at + _TYPING_SECONDS:
                     return
                 caller.send(None)  # which fails once the caller has gone

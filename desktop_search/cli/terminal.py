@@ -22,7 +22,7 @@ def warn(message: str, stream: TextIO | None = None) -> None:
 
 @dataclass
 class Terminal:
-    """Where a command's output goes. A command writes to `text` or to `data`, and never to both."""
+    """The streams for a command's output. A command writes to `text` or to `data`, and never to both."""
 
     text: TextIO
     data: BinaryIO
@@ -36,7 +36,7 @@ class Terminal:
         return cls(sys.stdout, sys.stdout.buffer, sys.stderr, *output_style())
 
     def write(self, line: str) -> None:
-        """For a line that is already safe."""
+        """Writes a line that is already safe."""
         print(line, file=self.text)
 
     def line(self, text: str = "") -> None:

@@ -28,6 +28,8 @@ class PageText(NamedTuple):
 
 @dataclass(frozen=True)
 class PictureRequest:
+    """A page or a picture to be drawn, and its size."""
+
     path: str
     member: str | None
     width: int
@@ -41,6 +43,8 @@ class PictureRequest:
 
 @dataclass(frozen=True)
 class Picture:
+    """A drawn page or picture, with the places of its matches and letters."""
+
     width: int
     height: int
     rgba: bytes
@@ -53,7 +57,10 @@ class Picture:
 
 
 class Pictures:
-    """Call `draw` from one thread that lasts. The worker starts on demand and ends when idle."""
+    """The client of the drawing worker, which starts on demand and ends when idle.
+
+    Call `draw` from one thread that lasts.
+    """
 
     def __init__(self, patience: float = 15, idle_seconds: float = 15) -> None:
         self._patience = patience
@@ -84,6 +91,8 @@ class Pictures:
 
 
 class _DrawingProcess:
+    """One run of the worker, from its start until it ends or is killed."""
+
     def __init__(self) -> None:
         self.has_ended = False
         self._replies: queue.SimpleQueue[Picture | str] = queue.SimpleQueue()

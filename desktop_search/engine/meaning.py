@@ -12,7 +12,10 @@ from desktop_search.semantic.passages import is_latin
 
 
 class QueryEmbedder:
-    """Any thread may call it. It has a lock of its own, so that a word search never waits for the model."""
+    """The holder of the sentence model, which turns queries into vectors.
+
+    Any thread may call it. It has a lock of its own, so that a word search never waits for the model.
+    """
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder

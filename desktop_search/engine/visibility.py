@@ -9,7 +9,10 @@ from desktop_search.store.snapshot import Snapshot, innermost
 
 
 class Visibility:
-    """Turns a stored snapshot into the one that a search may see, and keeps it while nothing changes."""
+    """A filter that turns a stored snapshot into the one that a search may see.
+
+    It keeps its result while nothing changes.
+    """
 
     def __init__(self) -> None:
         self._latest: tuple[Snapshot, dict[str, bool], Snapshot] | None = None

@@ -118,9 +118,9 @@ def _why_not_indexed(
     if not stat.S_ISREG(status.st_mode):
         sentence = f"{name} is a pipe, socket or device, and only ordinary files are indexed."
         return Verdict(False, Finding.SPECIAL, sentence)
-    stamps = snapshot.column("stamp")[rows]
-    if fingerprint(status) in stamps.tolist() or (
-        not stamps.any() and snapshot.having(Role.HAS_PROBLEM)[rows].any()
+    fingerprints = snapshot.column("stamp")[rows]
+    if fingerprint(status) in fingerprints.tolist() or (
+        not fingerprints.any() and snapshot.having(Role.HAS_PROBLEM)[rows].any()
     ):
         return None
     what = f"{name} has changed since it was read" if rows.any() else f"{name} has not been read yet"

@@ -12,6 +12,8 @@ from desktop_search.readers.decoding import decode
 
 
 class Record(NamedTuple):
+    """A document or a query of a collection."""
+
     id: str
     title: str
     text: str

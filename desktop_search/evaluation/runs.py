@@ -32,6 +32,8 @@ _SEGMENT_MEMORY = 256 << 20
 
 @dataclass
 class Run:
+    """One ranker's hits and scores for every query of a collection."""
+
     ranker: str
     rankings: dict[str, list[str]]
     """Each query's documents, best first."""

@@ -57,7 +57,7 @@ class StoredFile:
         return any(map(self.snapshot.piece, self.rows[:2]))
 
     def having(self, role: Role) -> np.ndarray:
-        """A mask of its rows."""
+        """A mask of the file's rows that have this role."""
         mask: np.ndarray = self.snapshot.column("role")[self.rows] & np.uint8(role) != 0
         return mask
 
@@ -84,7 +84,7 @@ class StoredFile:
 
 
 class Catalog:
-    """Indexes of some of a snapshot's columns, each made when it is first needed."""
+    """A lookup of a snapshot's files. Each column is indexed when it is first needed."""
 
     def __init__(self, snapshot: Snapshot) -> None:
         self.snapshot = snapshot
@@ -111,7 +111,10 @@ class Catalog:
 
 
 class _ColumnIndex:
-    """Finds the live rows with a value. One save asks too little to be worth sorting a column for."""
+    """A lookup of the live rows by one column's value.
+
+    It sorts the column only after several lookups, because one save makes too few to repay that.
+    """
 
     def __init__(self, snapshot: Snapshot, name: str) -> None:
         self._snapshot = snapshot

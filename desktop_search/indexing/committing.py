@@ -20,6 +20,8 @@ _MEMBER, _FOLDER = int(Role.MEMBER), int(Kind.FOLDER)
 
 
 class Receipt(NamedTuple):
+    """The files that a commit wrote, and the paths that must be looked at again."""
+
     written: list[int]
     """The keys of the paths whose rows are now up to date."""
     doubtful: list[str]
@@ -29,7 +31,7 @@ class Receipt(NamedTuple):
 def commit(
     writer: StoreWriter, finished: Sequence[Assignment], moves: list[Move], gone: Collection[int]
 ) -> Receipt:
-    """`gone` has the keys of deleted files."""
+    """Publishes one generation. `gone` has the keys of deleted files."""
     editor, read, left = _Editor(Change(writer.snapshot)), [], set(gone)
     for assignment in finished:
         result = assignment.result
@@ -38,7 +40,9 @@ def commit(
         moved = {move.path for move in result.moves}
         read += [path_key(task.path) for task in assignment.tasks if task.path not in moved]
         moves = moves + result.moves
-        left.update(path_key(path) for path, stamp in result.vacated.items() if editor.holds(path, stamp))
+        left.update(
+            path_key(path) for path, fingerprint in result.vacated.items() if editor.holds(path, fingerprint)
+        )
         for path, kept in result.kept.items():
             editor.keep(path, kept)
     # Where a reading has a file's new rows, a move to that path is out of date.
@@ -56,7 +60,7 @@ def commit(
 
 
 class _Editor:
-    """Turns moves and kept pieces, which name files, into edits of the current rows."""
+    """A translator of moves and kept pieces, which name files, into edits of the current rows."""
 
     def __init__(self, change: Change) -> None:
         self.change = change
@@ -65,8 +69,8 @@ class _Editor:
         self._snapshot = change.snapshot
         self._catalog = Catalog(change.snapshot)
 
-    def holds(self, path: str, stamp: int) -> bool:
-        return bool((stored := self._catalog.at(path)) and stored.end.stamp == stamp)
+    def holds(self, path: str, fingerprint: int) -> bool:
+        return bool((stored := self._catalog.at(path)) and stored.end.stamp == fingerprint)
 
     def keep(self, path: str, kept: KeptRows) -> None:
         stored = self._catalog.at(path)
@@ -87,15 +91,15 @@ class _Editor:
     def move(self, moves: list[Move], unless: set[int]) -> tuple[list[int], list[int]]:
         """Returns the keys of the paths that were left, and of those that were taken."""
         snapshot, sources, targets, moved = self._snapshot, [], [], set()
-        stamps, roles, kinds, dates = (
+        fingerprints, roles, kinds, dates = (
             snapshot.column(name).data for name in ("stamp", "role", "kind", "date")
         )
         places: list[tuple[int, int, int, str]] = []
         times: list[tuple[int, float]] = []
         ends: list[tuple[int, ...]] = []
-        for source, stamp, path, modified, end in moves:
+        for source, fingerprint, path, modified, end in moves:
             key, rows = path_key(path), self._catalog.rows_at(source_key := path_key(source))
-            if not rows or stamps[rows[-1]] != stamp or key in unless or rows[0] in moved:
+            if not rows or fingerprints[rows[-1]] != fingerprint or key in unless or rows[0] in moved:
                 self.doubtful += (source, path)
                 continue
             unless.add(key)

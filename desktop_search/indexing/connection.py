@@ -33,7 +33,7 @@ _STALLED_SECONDS = 5
 
 
 class SocketTransport:
-    """Messages over a stream socket, each after its length."""
+    """A transport over a stream socket, which sends each message after its length."""
 
     def __init__(self, socket: _socket.socket) -> None:
         self._socket = socket

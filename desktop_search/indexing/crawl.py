@@ -1,4 +1,4 @@
-"""Compares the disk with the index. Start-up, rescans and single saves all go through here."""
+"""Compares the disk with the index. Start-up, recrawls and single saves all go through here."""
 
 import errno
 import os
@@ -22,7 +22,7 @@ _STEP_FILES = 1000
 
 
 class CrawlScope:
-    """Some places, and everything below them."""
+    """The places that a crawl covers, and everything below them."""
 
     def __init__(self, places: Collection[str]) -> None:
         self.places = frozenset(places)
@@ -55,13 +55,13 @@ class Crawl:
         self.is_done = False
         self.started = time.monotonic()
         self.seconds = 0.0
-        """Spent on it, not counting its waits."""
+        """The time spent on this crawl, not counting its waits."""
         self.moves: list[Move] = []
         """Files that are known by their inode and fingerprint to have only changed folder."""
         self.links: list[str] = []
         """Other names of changed files, about which no event will come."""
         self.latest_keys: list[int] = []
-        """Of the files that the last step saw."""
+        """The keys of the files that the last step saw."""
         self._forced = forced
         self._catalog = Catalog(snapshot)
         self._gone_folders: dict[str, bool] = {}
@@ -71,7 +71,7 @@ class Crawl:
         rows = snapshot.in_folders(lambda folder: folder in self.scope and folder not in inner)
         rows |= rows_of_files(snapshot, list(map(path_key, places)))
         self._rows = np.flatnonzero(rows & snapshot.live)
-        self._files, self._stamps, self._causes = self._known_files(retries_problems)
+        self._files, self._fingerprints, self._causes = self._known_files(retries_problems)
         self._seen = np.zeros(len(self._files), bool)
         self._found = self._walk_places(places)
 
@@ -82,11 +82,13 @@ class Crawl:
         self.is_done = len(found) < _STEP_FILES
         self.latest_keys = [path_key(path) for path, _ in found]
         at, is_known = self.mark_seen(self.latest_keys)
-        known = zip(is_known.tolist(), self._stamps[at].tolist(), self._causes[at].tolist(), strict=True)
-        for (path, status), (is_stored, stored_stamp, cause) in zip(found, known, strict=True):
-            stamp, origin = fingerprint(status), path * is_stored
-            if not is_stored or stored_stamp != stamp or path in self._forced:
-                if (origin := self._trace(path, status, stamp, origin)) is None:
+        known = zip(
+            is_known.tolist(), self._fingerprints[at].tolist(), self._causes[at].tolist(), strict=True
+        )
+        for (path, status), (is_stored, stored_fingerprint, cause) in zip(found, known, strict=True):
+            new_fingerprint, origin = fingerprint(status), path * is_stored
+            if not is_stored or stored_fingerprint != new_fingerprint or path in self._forced:
+                if (origin := self._trace(path, status, new_fingerprint, origin)) is None:
                     continue
                 cause = Cause.DIFFERS if self.is_whole else Cause.HEARD
             if cause:
@@ -129,9 +131,9 @@ class Crawl:
             return values
 
         files, owners, counts = np.unique(column("file"), return_inverse=True, return_counts=True)
-        stamps, causes = np.zeros(len(files) + 1, np.uint64), np.zeros(len(files) + 1, np.uint8)
+        fingerprints, causes = np.zeros(len(files) + 1, np.uint64), np.zeros(len(files) + 1, np.uint8)
         is_last = column("sequence") == counts[owners] - 1
-        stamps[owners[is_last]] = column("stamp")[is_last]
+        fingerprints[owners[is_last]] = column("stamp")[is_last]
         # Converting a segment comes first, since the disk may have room for nothing more.
         is_converted = snapshot.rows_where(lambda segment: not segment.needs_upgrade)[rows]
         causes[owners[outdated_rows(snapshot, rows) & is_converted]] = Cause.OUTDATED
@@ -142,22 +144,22 @@ class Crawl:
         causes[owners[is_due | has_other_rules]] = Cause.DIFFERS
         if retries_problems:
             causes[owners[snapshot.having(Role.HAS_PROBLEM)[rows] | has_failed]] = Cause.RETRY
-        return np.append(files, np.uint64(0)), stamps, causes
+        return np.append(files, np.uint64(0)), fingerprints, causes
 
-    def _trace(self, path: str, status: os.stat_result, stamp: int, origin: str) -> str | None:
+    def _trace(self, path: str, status: os.stat_result, new_fingerprint: int, origin: str) -> str | None:
         """The path under which the index knows a new or changed file. None if a move says it all."""
         inode = inode_of(status)
         for stored in self._catalog.where("inode", inode):
             if (source := stored.path) == path:
                 continue
             if self._is_still_at(source, inode):
-                self.links += [source] * (stored.end.stamp != stamp)
+                self.links += [source] * (stored.end.stamp != new_fingerprint)
             elif (
-                stored.end.stamp == stamp
+                stored.end.stamp == new_fingerprint
                 and source.rpartition(os.sep)[2] == path.rpartition(os.sep)[2]
                 and stored.suits(self.walk.rules, self.walk.root, path)
             ):
-                self.moves.append(Move(source, stamp, path, status.st_mtime, stored.end))
+                self.moves.append(Move(source, new_fingerprint, path, status.st_mtime, stored.end))
                 return None
             elif stored.size == status.st_size:
                 origin = source

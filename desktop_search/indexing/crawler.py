@@ -47,7 +47,7 @@ class Crawler:
     def is_crawling(self, path: str | None = None) -> bool:
         """Whether a crawl of this whole folder, or of any, is due or under way."""
         return any(
-            root.is_rescan_due or self._has_whole_crawl(root.path)
+            root.is_recrawl_due or self._has_whole_crawl(root.path)
             for root in self._roots.online()
             if path in (None, root.path)
         )
@@ -65,7 +65,7 @@ class Crawler:
 
     def catch_up(self, path: str, retries_problems: bool = False) -> None:
         self._end_crawls(lambda crawl: crawl.is_whole and crawl.walk.root == path)
-        self._roots.by_path[path].rescan()
+        self._roots.by_path[path].recrawl()
         if retries_problems:
             self._retried_roots.add(path)
 
@@ -77,7 +77,7 @@ class Crawler:
         self._backlog.forget(path)
 
     def look_at_due_files(self) -> None:
-        """Those that are to be tried again, or checked in full."""
+        """Looks at the files that are due to be tried again, or checked in full."""
         snapshot = self._writer.snapshot
         if snapshot.next_due <= time.time():
             due = snapshot.column("due")
@@ -93,7 +93,7 @@ class Crawler:
         for root in self._roots.online():
             if hints := root.take_hints():
                 self._follow(root, hints)
-            if root.take_rescan(can_start=not self._has_whole_crawl(root.path)):
+            if root.take_recrawl(can_start=not self._has_whole_crawl(root.path)):
                 self._start(root.path, [root.path], retries_problems=root.path in self._retried_roots)
                 self._retried_roots.discard(root.path)
         for crawl in list(self._crawls):
@@ -105,7 +105,7 @@ class Crawler:
         finished = self._dispatcher.take_finished()
         awaited = self._dispatcher.hasten(self.departures.sizes, self.is_paused)
         # A crawl that is about to start may be the one that finds a vanished file.
-        is_about_to_crawl = any(root.is_rescan_due for root in self._roots.online())
+        is_about_to_crawl = any(root.is_recrawl_due for root in self._roots.online())
         gone = [] if is_about_to_crawl else self.departures.release(self._crawls, awaited)
         if not (finished or gone or self._moves):
             return []
@@ -138,7 +138,7 @@ class Crawler:
                 if root.watcher and not walk.enters(place):
                     root.watcher.leave(place)
             if place == root.path:
-                root.rescan()
+                root.recrawl()
             elif innermost(place, self._roots.by_path) == root.path and walk.enters(parent):
                 # An event may spell a name as the program that wrote the file did.
                 places |= {place, file_system.spelling(root.path, place)}

@@ -11,7 +11,9 @@ _GRACE_SECONDS = 0.1
 """The two ends of a move between chosen folders are heard by different watchers."""
 
 
-class _Group(NamedTuple):
+class _VanishedFiles(NamedTuple):
+    """Files that vanished together, and the time until which their rows are kept."""
+
     sizes: dict[int, int]
     """Each file's size, by its key."""
     until: float
@@ -19,10 +21,10 @@ class _Group(NamedTuple):
 
 
 class Departures:
-    """Holds each vanished file while a crawl or a waiting task might yet turn out to be it."""
+    """The vanished files that a crawl or a waiting task might yet find under another name."""
 
     def __init__(self) -> None:
-        self._groups: list[_Group] = []
+        self._groups: list[_VanishedFiles] = []
 
     def __bool__(self) -> bool:
         return bool(self._groups)
@@ -39,11 +41,13 @@ class Departures:
     def add(self, crawl: Crawl) -> None:
         if sizes := crawl.gone():
             self._groups.append(
-                _Group(sizes, time.monotonic() + _GRACE_SECONDS * (not crawl.is_whole), crawl.is_whole)
+                _VanishedFiles(
+                    sizes, time.monotonic() + _GRACE_SECONDS * (not crawl.is_whole), crawl.is_whole
+                )
             )
 
     def discard(self, keys: Collection[int]) -> None:
-        """For paths that have a file again."""
+        """Stops holding these paths, which have a file again."""
         for group in self._groups:
             for key in group.sizes.keys() & keys:
                 del group.sizes[key]

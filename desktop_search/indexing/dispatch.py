@@ -43,7 +43,7 @@ class Dispatcher:
 
     def __init__(self, writer: StoreWriter, backlog: Backlog, pool: Pool) -> None:
         self.assignments: dict[str, Assignment] = {}
-        """By batch."""
+        """The assignments, by the name of their batch."""
         self.setback = Setback(_LONGEST_WAIT_SECONDS)
         self._writer = writer
         self._backlog = backlog
@@ -85,13 +85,13 @@ class Dispatcher:
         )
         if any(task.path in self._backlog for task in ocr_tasks):
             self.cancel_ocr()  # its file has changed
-        while self._pool.free_lanes(for_fresh=True) > 0 and (
+        while self._pool.free_slots(for_fresh=True) > 0 and (
             taken := self._backlog.take_fresh(self._busy_paths)
         ):
             self._assign(*taken, is_fresh=True)
-        while (free := self._pool.free_lanes()) > 0:
+        while (free := self._pool.free_slots()) > 0:
             if not (
-                taken := self._backlog.take_bulk(free if is_crawling else self._pool.lanes, self._busy_paths)
+                taken := self._backlog.take_bulk(free if is_crawling else self._pool.slots, self._busy_paths)
             ):
                 break
             self._assign(*taken)
@@ -99,7 +99,7 @@ class Dispatcher:
     def hold_back(self) -> None:
         """While indexing is paused, reads only what tells a renamed file from a deleted one."""
         self._cancel(lambda assignment: not assignment.runs_while_paused)
-        while self._pool.free_lanes() > 0 and not self.setback.seconds_left:
+        while self._pool.free_slots() > 0 and not self.setback.seconds_left:
             if not (taken := self._backlog.take_successors(self._busy_paths)):
                 break
             self._assign(*taken).runs_while_paused = True
@@ -108,7 +108,7 @@ class Dispatcher:
         return path not in self._failed_ocr and path not in self._busy_paths and not self.setback.seconds_left
 
     def start_ocr(self, root: str, tasks: list[FileTask]) -> None:
-        self._assign(root, [task._replace(strikes=1) for task in tasks], ocr_threads=self._pool.lanes)
+        self._assign(root, [task._replace(strikes=1) for task in tasks], ocr_threads=self._pool.slots)
 
     def cancel_ocr(self) -> None:
         self._cancel(lambda assignment: assignment.job.is_idle_work)
@@ -118,7 +118,7 @@ class Dispatcher:
         self._failed_ocr.clear()
 
     def cancel_root(self, root: str) -> None:
-        """Its files go back to the backlog."""
+        """Stops a folder's jobs, and puts their files back in the backlog."""
         self._cancel(lambda assignment: assignment.job.root == root)
 
     def note_crawl(self, scope: CrawlScope) -> None:

@@ -13,7 +13,7 @@ from desktop_search.records.document import Kind
 from desktop_search.segments.segment import Segment
 from desktop_search.semantic.model import Model
 from desktop_search.semantic.passages import Passage, is_latin, passages_of
-from desktop_search.semantic.vectors import Embedded, vector_sections, vectors_at
+from desktop_search.semantic.vectors import PassageVector, vector_sections, vectors_at
 from desktop_search.store.directory import IndexDirectory, new_segment_name
 from desktop_search.store.manifest import SegmentEntry
 from desktop_search.store.snapshot import Snapshot
@@ -54,13 +54,13 @@ class Embedder:
         self, documents: Sequence[int], directory: IndexDirectory, batch: str, seconds: float
     ) -> SegmentEntry:
         """Embeds the first of the documents, for about `seconds`, into a new vector file."""
-        rows: list[Embedded] = []
+        rows: list[PassageVector] = []
         deadline, seen = time.monotonic() + seconds, set()
         for document in documents:
             if (digest := int(self._snapshot.digests[document])) not in seen:
                 seen.add(digest)
                 embedded = [self._embed(digest, passage) for passage in self._passages(document)]
-                rows += embedded or [Embedded(digest, 0, 0, np.zeros(self._model.dimensions))]
+                rows += embedded or [PassageVector(digest, 0, 0, np.zeros(self._model.dimensions))]
             if time.monotonic() > deadline:
                 break
         name = new_segment_name(batch)
@@ -84,10 +84,10 @@ class Embedder:
                     position, text if text.startswith(details.title) else f"{details.title}. {text}"
                 )
 
-    def _embed(self, digest: int, passage: Passage) -> Embedded:
+    def _embed(self, digest: int, passage: Passage) -> PassageVector:
         key = xxh3_64_intdigest(encode(passage.text))
         for file, order in self._known:
             at = int(file["passage"].searchsorted(np.uint64(key), sorter=order))
             if at < len(order) and file["passage"][order[at]] == key:
-                return Embedded(digest, key, passage.position, vectors_at(file, order[at : at + 1])[0])
-        return Embedded(digest, key, passage.position, self._model.embed(passage.text))
+                return PassageVector(digest, key, passage.position, vectors_at(file, order[at : at + 1])[0])
+        return PassageVector(digest, key, passage.position, self._model.embed(passage.text))

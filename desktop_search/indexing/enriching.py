@@ -65,7 +65,7 @@ class Enricher:
         return any(isinstance(job, VectorMergeJob) for job in self._pool.jobs)
 
     def apply(self, settings: Settings) -> None:
-        """Also tries again after a failure."""
+        """Takes up new settings, and tries again after a failure."""
         if (settings.meaning, settings.meaning_model, settings.ocr) != (
             self._settings.meaning,
             self._settings.meaning_model,
@@ -86,7 +86,7 @@ class Enricher:
         self._settled = None
 
     def stop(self) -> None:
-        """Tidying goes on, since it may be erasing."""
+        """Stops OCR and embedding. Merges of vector files go on, since they may be erasing."""
         self._pool.cancel(lambda job: isinstance(job, EmbedJob))
         self._dispatcher.cancel_ocr()
         self.activity = self._settled = None
@@ -119,7 +119,7 @@ class Enricher:
                 snapshot.manifest,
                 waiting[:_JOB_DOCUMENTS].tolist(),
                 self._folder,
-                self._pool.lanes,
+                self._pool.slots,
             )
             self._pool.start(job)
         elif may_work and self._reads_scans:

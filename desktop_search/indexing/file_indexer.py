@@ -200,7 +200,7 @@ class _FileIndexer:
         return stored.end.stamp == self._end.stamp or stored.end.content == self._end.content != 0
 
     def _give_up(self, reason: Reason) -> None:
-        """For a file that has stopped a worker."""
+        """Records the failure of a file that has stopped a worker, without parsing it again."""
         previous = self._previous
         if previous and previous.end.stamp == self._end.stamp and not previous.having(Role.HAS_PROBLEM).any():
             end = self._with_failure(previous.end)  # the text that it has is better than none

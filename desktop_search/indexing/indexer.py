@@ -41,7 +41,10 @@ _DISCARDED = "The disk had no room to rewrite the index, so some other files hav
 
 
 class Indexer:
-    """Takes the steps of the write path in turn, and answers requests. One thread may call it."""
+    """The coordinator that takes the steps of the write path in turn, and answers requests.
+
+    Only one thread may call it.
+    """
 
     def __init__(
         self,
@@ -158,7 +161,7 @@ class Indexer:
             if not self._tickets.has("erase"):
                 keep_reserve(self._home)
         if before and abs(now - before) > _SLEPT_SECONDS:
-            self._rescan_all()
+            self._recrawl_all()
 
     def _finish(self, job: Job, outcome: object) -> None:
         if isinstance(outcome, Failure) and isinstance(outcome.error, DamagedIndexError):
@@ -171,7 +174,7 @@ class Indexer:
             was_upgrading = bool(self._merger.unconverted())
             self._merger.finish(job, outcome)
             if was_upgrading and not self._merger.unconverted():
-                self._rescan_all()  # now its files are read for what the old format lacked
+                self._recrawl_all()  # now its files are read for what the old format lacked
                 self._tickets.start_over()
         else:
             self._enricher.finish(job, outcome)
@@ -180,7 +183,7 @@ class Indexer:
         # A command that the user is waiting on overrides a pause.
         is_paused = bool(self._settings and self._settings.paused) and not self._tickets.has("add", "index")
         if self._crawler.is_paused and not is_paused:
-            self._rescan_all()
+            self._recrawl_all()
         self._crawler.is_paused = is_paused
         if is_paused:
             self._merger.hold_back(time.time())
@@ -287,9 +290,9 @@ class Indexer:
         self._writer.drop(files)
         self._tickets.start_over()
 
-    def _rescan_all(self) -> None:
+    def _recrawl_all(self) -> None:
         for root in self._roots.by_path.values():
-            root.rescan()
+            root.recrawl()
 
     def _collect_garbage(self) -> bool:
         batches = {job.batch for job in self._pool.jobs} | self._dispatcher.assignments.keys()

@@ -14,7 +14,7 @@ from desktop_search.store.manifest import Manifest, SegmentEntry
 
 
 class Cause(IntEnum):
-    """Why a file is to be read."""
+    """The reason that a file is to be read."""
 
     DIFFERS = auto()
     """A crawl of its whole folder found it new or changed, or it is due for another look."""
@@ -44,10 +44,10 @@ class FileTask(NamedTuple):
 
 
 class Move(NamedTuple):
-    """Stored rows that stay as they are, and take a new path or a new fingerprint."""
+    """A new path or a new fingerprint for stored rows that otherwise stay as they are."""
 
     source: str
-    stored_stamp: int
+    stored_fingerprint: int
     """The rows must still have this, or they are another version's."""
     path: str
     modified: float
@@ -60,13 +60,15 @@ class KeptRows:
 
     stored_count: int
     leading: int
-    """So many from the first stay as they are."""
+    """How many rows, counted from the first, stay as they are."""
     shifted: list[tuple[int, int, int]] = field(default_factory=list)
-    """For each of the others, its old sequence, its new sequence and its new offset."""
+    """The old sequence, the new sequence and the new offset of each of the other kept rows."""
 
 
 @dataclass
 class ReadJob:
+    """A job that reads some files of one chosen folder into new segments."""
+
     index: Path
     batch: str
     files: list[FileTask]
@@ -74,13 +76,13 @@ class ReadJob:
     exclude: Sequence[str] = ()
     """The user's patterns, which hold below `root`."""
     memory: int = 128 << 20
-    """What one segment may take to build."""
+    """The bytes of memory that building one segment may take."""
     seconds: float = 2.0
     """No file is begun after this long, so that results show early."""
     is_fresh: bool = False
     """Whether it holds saves that someone may be waiting for."""
     ocr_threads: int = 0
-    """Zero for no OCR."""
+    """The threads that OCR may use. Zero means no OCR."""
 
     @property
     def is_idle_work(self) -> bool:
@@ -89,13 +91,15 @@ class ReadJob:
 
 @dataclass
 class ReadResult:
+    """The segments that a read job wrote, and the edits that it asks for in older ones."""
+
     segments: list[SegmentEntry] = field(default_factory=list)
     files_read: int = 0
-    """How many of the job's files, from its first."""
+    """How many of the job's files were read, counted from its first."""
     moves: list[Move] = field(default_factory=list)
     kept: dict[str, KeptRows] = field(default_factory=dict)
     vacated: dict[str, int] = field(default_factory=dict)
-    """The old paths of files that have new rows under another name, and their stored stamps."""
+    """The old paths of files that have new rows under another name, and their stored fingerprints."""
     grown: set[str] = field(default_factory=set)
     """Files that are longer than they were."""
     unsettled: list[str] = field(default_factory=list)
@@ -104,6 +108,8 @@ class ReadResult:
 
 @dataclass
 class MergeJob:
+    """A job that merges segments into one."""
+
     index: Path
     batch: str
     sources: list[SegmentEntry]
@@ -111,6 +117,8 @@ class MergeJob:
 
 
 class MergeResult(NamedTuple):
+    """A merged segment, and where each of its rows came from."""
+
     segment: SegmentEntry
     origins: np.ndarray
     """Each row's number among all the rows of the sources."""
@@ -118,6 +126,8 @@ class MergeResult(NamedTuple):
 
 @dataclass
 class VectorMergeJob:
+    """A job that merges vector files into one."""
+
     index: Path
     batch: str
     sources: list[SegmentEntry]
@@ -126,6 +136,8 @@ class VectorMergeJob:
 
 @dataclass
 class EmbedJob:
+    """A job that turns the passages of some documents into vectors."""
+
     index: Path
     batch: str
     manifest: Manifest
@@ -137,6 +149,8 @@ class EmbedJob:
 
 
 class Heartbeat(NamedTuple):
+    """A worker's sign of life."""
+
     suspect: int | None = None
     """The file to blame if the worker dies now."""
 

@@ -38,7 +38,7 @@ class Merger:
 
     def start(self, erase_due: float, is_busy: bool, is_paused: bool = False) -> None:
         """A pause holds back neither erasure nor conversion, which erases secrets."""
-        while self._pool.free_lanes() > 0 and not self.setback.seconds_left:
+        while self._pool.free_slots() > 0 and not self.setback.seconds_left:
             merging = {source.name for job in self.jobs for source in job.sources}
             old = self.unconverted()
             # Conversions go one at a time, so that they need room for one segment only.
@@ -47,7 +47,7 @@ class Merger:
             if not sources and not is_paused:
                 entries = self._writer.snapshot.manifest.segments
                 free = [entry for entry in entries if entry.name not in merging and entry not in old]
-                sources = choose_merge(free, is_busy, self._pool.free_lanes())
+                sources = choose_merge(free, is_busy, self._pool.free_slots())
             if not sources:
                 if not merging:
                     self.setback.clear()

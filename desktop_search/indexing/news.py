@@ -48,7 +48,7 @@ class Announcer:
         self.announce()
 
     def inform(self, follower: Connection) -> None:
-        """Returns when either end has gone."""
+        """Sends news to a follower until either end has gone."""
         while True:
             told = self._count
             if self._is_closed:
@@ -60,7 +60,7 @@ class Announcer:
 
 
 class Follower:
-    """Calls `on_news`, on a thread of its own, whenever the writer has some, in whichever process that is.
+    """A thread that calls `on_news` whenever the writer has some, in whichever process that is.
 
     It also calls it every few seconds, since a writer that is absent or suspended says nothing.
     """

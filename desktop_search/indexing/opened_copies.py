@@ -21,7 +21,7 @@ def copy_prefix(snapshot: Snapshot, document: int | None) -> str:
 
 
 def remove_stale_copies(folder: Path, snapshot: Snapshot, spared_seconds: float = 0.0) -> None:
-    """Those that are old, and those of text that has left the index unless they were only just opened."""
+    """Removes old copies, and copies of text that has left the index unless they were only just opened."""
     for copy in folder.glob("*"):
         with suppress(OSError):  # on Windows, while the other program has it open
             age = time.time() - copy.stat().st_mtime

@@ -21,6 +21,8 @@ StartChild = Callable[[str, Callable[[Any], None], Callable[[str], None]], Child
 
 @dataclass(frozen=True)
 class WorkerLimits:
+    """The time and memory that a worker may take, and the way to start one."""
+
     silent_seconds: int = 60
     memory: int = 1536 << 20
     idle_seconds: float = 20
@@ -52,10 +54,10 @@ class Pool:
     """The indexer's workers. Only its thread may call it, and `wake` is called on others."""
 
     def __init__(self, limits: WorkerLimits, wake: Callable[[], None]) -> None:
-        self.lanes = self.cores = (
+        self.slots = self.cores = (
             len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
         )
-        """Workers for bulk work. One more is allowed, so that a fresh save never waits."""
+        """How many workers may do bulk work. One more is allowed, so that a fresh save never waits."""
         self._limits = limits
         self._wake = wake
         self._workers: list[_Worker] = []
@@ -66,19 +68,19 @@ class Pool:
     def jobs(self) -> list[Job]:
         return [worker.job for worker in self._workers if worker.job]
 
-    def free_lanes(self, for_fresh: bool = False) -> int:
+    def free_slots(self, for_fresh: bool = False) -> int:
         jobs = [job for job in self.jobs if not job.is_idle_work]
-        is_spare_lane_used = for_fresh or any(isinstance(job, ReadJob) and job.is_fresh for job in jobs)
-        return self.lanes - len(jobs) + is_spare_lane_used
+        is_spare_slot_used = for_fresh or any(isinstance(job, ReadJob) and job.is_fresh for job in jobs)
+        return self.slots - len(jobs) + is_spare_slot_used
 
     def mind_the_battery(self) -> None:
         with suppress(AttributeError, OSError):  # not every system can tell
             battery = psutil.sensors_battery()
-            self.lanes = 1 if battery and battery.power_plugged is False else self.cores
+            self.slots = 1 if battery and battery.power_plugged is False else self.cores
 
     def warm_up(self) -> None:
         """Starting takes a fifth of a second, which can pass while the folders are walked."""
-        while len(self._workers) < self.lanes:
+        while len(self._workers) < self.slots:
             self._workers.append(_Worker(self._limits, False, self._post))
 
     def start(self, job: Job) -> None:

@@ -63,7 +63,7 @@ def _identity(path: str) -> str:
 
 
 def _is_missing(path: str, record: FolderRecord) -> bool:
-    """For an offline folder: whether its drive is there, and answers that it has no such folder."""
+    """Whether an offline folder's drive is there, and answers that it has no such folder."""
     if record.mount in ("", path) or drives.mount_of(path).path != record.mount:
         return False
     try:

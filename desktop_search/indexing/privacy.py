@@ -5,7 +5,10 @@ from desktop_search.readers import Privacy
 
 
 class FilePrivacy(Privacy):
-    """Answers a reader's questions about one file, and notes whether other rules might answer otherwise."""
+    """The rules of exclusion as they apply inside one file.
+
+    It answers a reader's questions, and notes whether other rules might answer otherwise.
+    """
 
     def __init__(self, rules: Rules, root: str, path: str) -> None:
         self.has_had_a_say = False

@@ -21,7 +21,7 @@ class ProgressMeter:
         while len(self._recent) > 2 and self._recent[1][0] < time.monotonic() - _RATE_SECONDS:
             self._recent.popleft()
 
-    def report(self, pending: dict[str, int], is_scanning: bool, is_paused: bool) -> Progress:
+    def report(self, pending: dict[str, int], is_crawling: bool, is_paused: bool) -> Progress:
         if not pending or is_paused:
             self._recent.clear()
         if not pending:
@@ -29,14 +29,14 @@ class ProgressMeter:
         elif not self._recent:
             self._recent.append((time.monotonic(), self._done))
         left, seconds_left = sum(pending.values()), None
-        if len(self._recent) > 2 and not is_scanning:
+        if len(self._recent) > 2 and not is_crawling:
             (began, done_then), (ended, _) = self._recent[0], self._recent[-1]
             seconds_left = left * (ended - began) / max(1, self._done - done_then)
         return Progress(
             self._done,
             self._done + left,
             seconds_left,
-            is_scanning,
+            is_crawling,
             bool(pending),
             is_paused,
             pending,

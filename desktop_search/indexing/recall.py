@@ -11,7 +11,7 @@ from desktop_search.store.text import TextReader
 
 
 def stored_documents(stored: StoredFile) -> Iterator[Document]:
-    """For a file whose readers are all current."""
+    """Rebuilds a file's documents from the index. Its readers must all be current."""
     text, labels = TextReader(stored.snapshot), {label_key(label): label for label in current_readers()}
     for row in stored.rows:
         document = text.document(row)

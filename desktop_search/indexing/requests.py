@@ -25,6 +25,8 @@ class Request:
 
 @dataclass
 class Outcome:
+    """The indexer's answer to a request."""
+
     error: str | None = None
     is_erasure_pending: bool = False
     """Another program holds a file that should be deleted."""
@@ -35,6 +37,8 @@ class Outcome:
 
 @dataclass
 class Ticket:
+    """A request, with the event that is set once its outcome is filled in."""
+
     request: Request
     outcome: Outcome = field(default_factory=Outcome)
     is_answered: threading.Event = field(default_factory=threading.Event)

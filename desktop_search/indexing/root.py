@@ -17,7 +17,7 @@ _GROWING_REST_SHARE = 0.1
 _PAUSE_SECONDS = 5.0
 _LONGEST_REST = 30.0
 _MOST_HINTS = 100_000
-_RESCAN_SECONDS = 30 * 60
+_RECRAWL_SECONDS = 30 * 60
 _POLL_SECONDS = 3.0
 _POSTPONED_SECONDS = 1.0
 _DUTY = 20
@@ -25,6 +25,8 @@ _DUTY = 20
 
 
 class _Rest(NamedTuple):
+    """A period in which a file that keeps changing is not read again."""
+
     until: float
     growing_since: float | None
 
@@ -41,22 +43,22 @@ class Root:
         self._hints_due = math.inf
         self._rests: dict[str, _Rest] = {}
         self._is_polled = self._is_unwatchable = False
-        self._rescan_due = 0.0
+        self._recrawl_due = 0.0
 
     @property
     def next_due(self) -> float:
-        return min(self._hints_due, self._rescan_due)
+        return min(self._hints_due, self._recrawl_due)
 
     @property
-    def is_rescan_due(self) -> bool:
-        return self._rescan_due == 0.0
+    def is_recrawl_due(self) -> bool:
+        return self._recrawl_due == 0.0
 
     @property
     def has_hints(self) -> bool:
         return bool(self._hints)
 
-    def rescan(self) -> None:
-        self._rescan_due = 0.0
+    def recrawl(self) -> None:
+        self._recrawl_due = 0.0
 
     def keep_watching(self, is_remote: bool) -> None:
         """Starts the watcher, or replaces a dead one."""
@@ -68,7 +70,7 @@ class Root:
         except OSError:
             self._is_unwatchable = True
         self._is_polled = is_remote or self._is_unwatchable
-        self.rescan()
+        self.recrawl()
 
     def stop(self) -> None:
         if self.watcher:
@@ -79,11 +81,11 @@ class Root:
         with self._lock:
             if hint is Hint.UNWATCHABLE:
                 if not self._is_polled:
-                    self._rescan_due = min(self._rescan_due, time.monotonic() + _POLL_SECONDS)
+                    self._recrawl_due = min(self._recrawl_due, time.monotonic() + _POLL_SECONDS)
                 self._is_polled = True
             elif hint is Hint.EVENTS_LOST or len(self._hints) > _MOST_HINTS:
                 self._hints.clear()
-                self._rescan_due = 0.0
+                self._recrawl_due = 0.0
             else:
                 self._hints[place] = max(hint, self._hints.get(place, hint))
                 if self._hints_due <= (due := time.monotonic() + _GATHER_SECONDS):
@@ -105,15 +107,15 @@ class Root:
         self._rests[path] = _Rest(now + min(_LONGEST_REST, seconds), since)
 
     def finished_whole_crawl(self, seconds: float) -> None:
-        wait = max(_POLL_SECONDS, _DUTY * seconds) if self._is_polled else _RESCAN_SECONDS
+        wait = max(_POLL_SECONDS, _DUTY * seconds) if self._is_polled else _RECRAWL_SECONDS
         with self._lock:
-            self._rescan_due = min(self._rescan_due, time.monotonic() + wait)
+            self._recrawl_due = min(self._recrawl_due, time.monotonic() + wait)
 
-    def take_rescan(self, can_start: bool) -> bool:
+    def take_recrawl(self, can_start: bool) -> bool:
         with self._lock:
-            if self._rescan_due > time.monotonic():
+            if self._recrawl_due > time.monotonic():
                 return False
-            self._rescan_due = math.inf if can_start else time.monotonic() + _POSTPONED_SECONDS
+            self._recrawl_due = math.inf if can_start else time.monotonic() + _POSTPONED_SECONDS
         return can_start
 
     def take_hints(self) -> dict[str, Hint]:

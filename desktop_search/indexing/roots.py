@@ -19,7 +19,7 @@ from desktop_search.systems import drives, file_system
 
 
 class Roots:
-    """Keeps a `Root` and a stored `FolderRecord` for each chosen folder, in step with the settings.
+    """The chosen folders, each with a `Root` and a stored `FolderRecord` that follow the settings.
 
     `on_restart` is told of a folder for which whatever is under way must be dropped.
     """
@@ -76,7 +76,7 @@ class Roots:
         self.check_presence(is_first_look=True)
 
     def accept_as_it_is(self, path: str) -> None:
-        """For a folder that is added again, even if it looked like a bare mount point."""
+        """Accepts a folder that is added again, even if it looked like a bare mount point."""
         if self.records[path].is_offline:
             self.update(path, FolderRecord())
             self.check_presence()
@@ -107,7 +107,7 @@ class Roots:
     def restart(self, path: str) -> None:
         self._on_restart(path)
         self.by_path[path].stop()
-        self.by_path[path].rescan()
+        self.by_path[path].recrawl()
 
     def close(self) -> None:
         for root in self.by_path.values():

@@ -33,7 +33,7 @@ _GREETING_SECONDS = 5
 
 
 class Server:
-    """Hands each call to the responder for its topic, on a thread of its own.
+    """A listener that hands each call to the responder for its topic, on a thread of its own.
 
     A caller proves itself with a key. That is the name of an empty file, which even a full disk has room for.
     """

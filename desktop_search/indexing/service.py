@@ -55,7 +55,7 @@ class Service:
         return replace(self._progress, notice=_STUCK, has_failed=True) if self._is_stuck() else self._progress
 
     def ask(self, request: Request, on_progress: Callable[[Progress], None]) -> Outcome | None:
-        """None if the service stopped first."""
+        """Waits for the answer to a request. Returns None if the service stopped first."""
         ticket = Ticket(request)
         self._new_tickets.put(ticket)
         self._wakeup.set()

@@ -33,7 +33,7 @@ class Setback:
 
     def __init__(self, longest_wait: float) -> None:
         self.message: str | None = None
-        """Until the work next succeeds."""
+        """The sentence about the latest failure, which is kept until the work next succeeds."""
         self.is_for_want_of_space = False
         self._longest_wait = longest_wait
         self._wait = self._until = 0.0

@@ -40,7 +40,7 @@ class TicketQueue:
         self.waits.append(Wait(ticket))
 
     def start_over(self) -> None:
-        """For when a folder that was caught up no longer is."""
+        """Makes each `index` request wait again, because a folder that was caught up no longer is."""
         for wait in self.waits:
             if wait.ticket.request.kind == "index":
                 wait.roots, wait.caught_up_at = set(self._roots.by_path), None

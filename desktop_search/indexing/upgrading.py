@@ -46,7 +46,7 @@ def _cursor(segment: Segment, row: int, path: str) -> FileCursor:
 
 
 class _Screener:
-    """Screens stored documents as a reader would have."""
+    """A check of stored documents for the secrets that a reader would have left out."""
 
     def __init__(self, index: Snapshot) -> None:
         self._index = index

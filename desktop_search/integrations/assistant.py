@@ -60,7 +60,7 @@ class HitPage:
 
 
 @dataclass
-class Excerpt:
+class TextSection:
     """One section of a document's text. `line` and `page` say where it starts."""
 
     text: str
@@ -107,14 +107,14 @@ class AssistantTools:
         line: _Number = None,
         page: _Number = None,
         section: _Number = None,
-    ) -> Excerpt:
+    ) -> TextSection:
         """Reads a section, of about 16 KB, of a hit's indexed text. Give its `path` and `member` as found.
 
         The section is the first, or else the one with that `section` number, the one in which that `line`
         or `page` starts, or the one with the best match for `query`. A form feed ends each page.
         """
 
-        def read(engine: Engine, cancel: Event) -> Excerpt:
+        def read(engine: Engine, cancel: Event) -> TextSection:
             hit = engine.hit_at(path, member) or engine.hit_at(
                 _as_on_disk(path), member and _as_on_disk(member)
             )
@@ -122,10 +122,10 @@ class AssistantTools:
                 raise ToolError("That is not in the index. Give the path and member of a hit.")
             problem = str(preview.problem) if preview.problem else None
             if not preview.section_count:
-                return Excerpt("", 0, 0, None, None, problem)
+                return TextSection("", 0, 0, None, None, problem)
             number = _section_number(preview, line, page, section)
             text, _, _, first_line, first_page = preview.section(number)
-            return Excerpt(
+            return TextSection(
                 text,
                 number + 1,
                 preview.section_count,

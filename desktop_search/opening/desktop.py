@@ -14,7 +14,7 @@ _REFUSAL_SECONDS = 0.3
 
 
 class OpeningError(DesktopSearchError):
-    """No program took the file."""
+    """A failure to hand a file to any program."""
 
 
 class Handler(Protocol):
@@ -22,7 +22,7 @@ class Handler(Protocol):
 
     @property
     def name(self) -> str:
-        """As the user knows it."""
+        """The program's name as the user knows it."""
 
     @property
     def program(self) -> str:
@@ -44,7 +44,7 @@ class Desktop(Protocol):
     def handlers(self, path: Path) -> Sequence[Handler]: ...
 
     def open_as_usual(self, path: Path) -> bool:
-        """As a double click does, so it may run a program."""
+        """Opens a file as a double click does, so it may run a program."""
 
     def reveal(self, paths: Sequence[Path]) -> bool:
         """They are all in one folder."""

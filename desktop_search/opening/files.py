@@ -32,7 +32,7 @@ def open_file(
     kind: Kind | None = None,
     handler: Handler | None = None,
 ) -> OpenOutcome:
-    """In `handler`, or else by the `open_with` setting, or else in the system's default program."""
+    """Opens a file in `handler`, or else by the `open_with` setting, or else in the default program."""
     path = _for_programs(path)
     path.stat()
     needs_editor = is_program(path)

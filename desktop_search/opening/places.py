@@ -43,7 +43,7 @@ _ARGUMENTS = (
 
 
 class Place(NamedTuple):
-    """Both count from 1."""
+    """A page or a line of a file. Both count from 1."""
 
     page: int | None = None
     line: int | None = None
@@ -80,7 +80,7 @@ def tells_place(template: str, place: Place) -> bool:
 
 
 def filled(words: Sequence[str], path: Path, place: Place) -> list[str]:
-    """In one pass, so that a name with braces in it stays as it is."""
+    """Fills in the placeholders in one pass, so that a name with braces in it stays as it is."""
     values = {"path": path, "address": path.as_uri(), "page": place.page or 1, "line": place.line or 1}
     placeholder = re.compile(rf"\{{({'|'.join(values)})\}}")
     return [placeholder.sub(lambda found: str(values[found[1]]), word) for word in words]

@@ -25,6 +25,8 @@ _NO_ASSOCIATION = 1155
 
 
 class _ShellExecuteInfo(ctypes.Structure):
+    """The SHELLEXECUTEINFOW structure of the Windows API."""
+
     _fields_ = (
         ("cbSize", wintypes.DWORD),
         ("fMask", wintypes.ULONG),

@@ -14,9 +14,11 @@ _LONGEST_PHRASE = 2
 
 
 class Fact(NamedTuple):
+    """A run of plain words, and the filter that they may stand for."""
+
     words: list[Word]
     filter: str
-    """In the query language."""
+    """The filter, written in the query language."""
 
     @property
     def text(self) -> str:

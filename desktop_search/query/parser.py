@@ -247,7 +247,7 @@ class _Parser:
         return match
 
     def _skip_space(self) -> bool:
-        """Whether anything is left."""
+        """Skips white space, and returns whether anything is left."""
         self._match(_SPACE)
         return self._at < len(self._text)
 

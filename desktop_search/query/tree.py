@@ -8,7 +8,7 @@ from desktop_search.records.document import Kind
 
 
 class Scope(StrEnum):
-    """Where a word is looked for, by the name that is typed before it."""
+    """The field in which a word is looked for, by the name that is typed before it."""
 
     NAME = "name"
     TITLE = "title"
@@ -35,12 +35,16 @@ class Word:
 
 @dataclass(slots=True)
 class Wildcard:
+    """A word with wildcards in it."""
+
     text: str
     scope: Scope | None = None
 
 
 @dataclass(slots=True)
 class Phrase:
+    """A quoted run of words."""
+
     text: str
     scope: Scope | None = None
     is_prefix: bool = False
@@ -59,6 +63,8 @@ class Pattern:
 
 @dataclass(slots=True)
 class Like:
+    """A request for the files that resemble this one."""
+
     path: str
 
 
@@ -73,11 +79,15 @@ class Extension:
 
 @dataclass(slots=True)
 class OfKind:
+    """A filter on the kind of file."""
+
     kinds: tuple[Kind, ...]
 
 
 @dataclass(slots=True)
 class InFolder:
+    """A filter on the folder that a file is in."""
+
     value: str
     is_prefix: bool = False
     is_unfinished: bool = False
@@ -85,7 +95,7 @@ class InFolder:
 
 @dataclass(slots=True)
 class Modified:
-    """From `low` up to, but not including, `high`. Likewise `Dated` and `Size`."""
+    """A filter on the time of the last change, from `low` up to but not including `high`."""
 
     low: float
     high: float
@@ -93,33 +103,43 @@ class Modified:
 
 @dataclass(slots=True)
 class Dated:
+    """A filter on a document's own date, from `low` up to but not including `high`."""
+
     low: float
     high: float
 
 
 @dataclass(slots=True)
 class HasAttachment:
-    pass
+    """A filter for the messages that have an attachment."""
 
 
 @dataclass(slots=True)
 class Size:
+    """A filter on the size in bytes, from `low` up to but not including `high`."""
+
     low: float
     high: float
 
 
 @dataclass(slots=True)
 class All:
+    """A group that matches when all of its children do."""
+
     children: list["Node"]
 
 
 @dataclass(slots=True)
 class Either:
+    """A group that matches when any of its children does."""
+
     children: list["Node"]
 
 
 @dataclass(slots=True)
 class Not:
+    """A clause that matches when its child does not."""
+
     child: "Node"
 
 
@@ -129,9 +149,11 @@ Node: TypeAlias = Word | Wildcard | Phrase | Pattern | Like | Filter | All | Eit
 
 @dataclass(slots=True)
 class Query:
+    """A parsed query: its clauses, and what the parser has to say about them."""
+
     text: str
     clauses: list[Node]
-    """All must hold."""
+    """A match must meet all of these."""
     notices: list[str] = field(default_factory=list)
     has_bad_filter: bool = False
     is_being_typed: bool = False

@@ -69,6 +69,8 @@ _DATE_WORDS = range(2, 6)
 
 @dataclass(frozen=True, slots=True)
 class Dates:
+    """The days that a written date may mean."""
+
     days: frozenset[date]
 
     def is_written_as(self, before: str, text: str, after: str) -> bool:
@@ -78,6 +80,8 @@ class Dates:
 
 @dataclass(frozen=True, slots=True)
 class Amount:
+    """A number, as the digits before and after its decimal mark."""
+
     whole: str
     fraction: str
     """As it was written, with any zeros at its end."""
@@ -100,7 +104,7 @@ class Amount:
 
 @dataclass(frozen=True, slots=True)
 class GroupedCode:
-    """Digits, with or without letters, that everyone groups differently."""
+    """A code of digits, with or without letters, that everyone groups differently."""
 
     characters: str
     is_prefix: bool = False
@@ -115,6 +119,8 @@ class GroupedCode:
 
 @dataclass(frozen=True, slots=True)
 class Phone:
+    """A phone number, as its country code and its national part."""
+
     country: str
     """Empty if it was not given."""
     national: str

@@ -6,7 +6,10 @@ from typing import NamedTuple
 
 
 class Vocabulary(NamedTuple):
-    """Keys list their spellings with commas between, in small letters."""
+    """One language's words for kinds and dates.
+
+    Each key lists its spellings in small letters, with commas between them.
+    """
 
     filters: Mapping[str, str]
     """Phrases, and the filter that each stands for."""

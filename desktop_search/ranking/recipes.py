@@ -18,6 +18,8 @@ from desktop_search.ranking.stretch import StretchModel
 
 
 class Parameters(NamedTuple):
+    """The numbers by which a user can tune a ranker."""
+
     k1: float = 1.2
     b: float = 0.75
     epsilon: float = 0.25
@@ -29,16 +31,19 @@ class WordStatistics(NamedTuple):
     """What a recipe may know of a word."""
 
     documents: int
-    """In the whole collection."""
+    """The number of documents in the whole collection."""
     frequency: int
-    """The documents that hold it."""
+    """The number of documents that hold the word."""
     occurrences: Callable[[], int]
     mean_idf: Callable[[], float]
-    """Over the vocabulary, unfloored."""
+    """Gives the mean idf of the vocabulary, before any floor is applied."""
 
 
 class Curve(NamedTuple):
-    """(a tf + b length + c) / (d tf + e length + f), a form that every variant of BM25 can take."""
+    """A curve over term frequency, in a form that every variant of BM25 can take.
+
+    Its value is (a tf + b length + c) / (d tf + e length + f).
+    """
 
     a: float
     b: float
@@ -65,12 +70,12 @@ class Recipe:
     """Its version changes whenever its scores do."""
     idf: Callable[[WordStatistics, Parameters], float]
     curve: Callable[[Parameters, float], Curve]
-    """From the parameters and the average length."""
+    """Makes the curve from the parameters and the average length."""
     field_bonuses: Mapping[Field, float] = field(default_factory=dict)
-    """Times the word's idf, for standing in a field."""
+    """The bonus for standing in each field, as a multiple of the word's idf."""
     saturate_fields: Callable[[float], float] = float
     grade_factors: tuple[float, float, float] = (1, 1, 1)
-    """For a word that a document has as typed, only in another form, or only loosely."""
+    """The factors for a word that a document has as typed, only in another form, or only loosely."""
     closeness: Closeness | None = None
     stretch: StretchModel | None = None
     uses_context: bool = False
@@ -83,7 +88,7 @@ class Recipe:
         return self.flag_table_of(None)
 
     def flag_table_of(self, part: Field | None) -> np.ndarray:
-        """The same for one part of the score: a field's share of the bonus, or for TEXT all but the bonus."""
+        """`flag_table` for one part of the score: a field's bonus, or for TEXT all but the bonuses."""
         flags = np.arange(2 * Grade.TYPED)
         typed, form, loose = self.grade_factors
         factors = np.where(flags & Grade.TYPED, typed, np.where(flags & Grade.FORM, form, loose))

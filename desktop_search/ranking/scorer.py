@@ -14,6 +14,8 @@ EVERY_DOCUMENT = b""
 
 
 class Weighted(NamedTuple):
+    """A word's occurrences, and the weight that they are scored with."""
+
     cells: np.ndarray
     """A word's tally (see loops/layout.py)."""
     weight: float

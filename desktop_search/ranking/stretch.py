@@ -18,7 +18,7 @@ class StretchModel(NamedTuple):
     """A model of how the words that a person remembers lie together in a text."""
 
     widths: tuple[int, ...] = (4, 8, 16, 32, REACH)
-    """Each is as likely as the next."""
+    """The widths that a remembered stretch may have, which are all equally likely."""
     in_order: float = 0.2
     """The chance that the words are typed in their order, with a few left out."""
     quoted: float = 0.1
@@ -49,16 +49,16 @@ class StretchModel(NamedTuple):
         return weight
 
     def chances(self, words: int) -> np.ndarray:
-        """In the layout of `stretch_odds`."""
+        """The model's chances, in the layout that `stretch_odds` takes."""
         return _chances(self, words)
 
     def priors(self) -> np.ndarray:
-        """For each kind of stretch: any order at each width, the typed order, and a quotation."""
+        """The prior of each kind of stretch: any order at each width, the typed order, and a quotation."""
         share = (1 - self.in_order - self.quoted) / len(self.widths)
         return np.array([*[share] * len(self.widths), self.in_order, self.quoted])
 
     def evidence(self, sums: np.ndarray, lengths: np.ndarray) -> np.ndarray:
-        """From the result of `stretch_odds`."""
+        """Turns the result of `stretch_odds` into the evidence for each document."""
         odds = sums[:, 0] / (lengths + self.label_length) + sums[:, 1] / self.label_length
         evidence: np.ndarray = np.log1p(self.prior * odds)
         return evidence

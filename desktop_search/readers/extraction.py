@@ -25,6 +25,8 @@ _AS_IT_IS = "/"
 
 
 class _Target(NamedTuple):
+    """A member to take out, and the way to create the file that it goes into."""
+
     member: str
     create: _Opener
 
@@ -48,7 +50,7 @@ def extract_member(name: str, stream: BinaryIO, member: str, destination: Binary
 
 
 def extract_members(name: str, stream: BinaryIO, wanted: Wanted) -> Iterator[tuple[str, MemberError | None]]:
-    """In one pass, as a compressed archive cannot be entered in the middle. Yields each when it is done."""
+    """Takes members out in one pass, since compressed data must be read in order. Yields each when done."""
     targets = {member: _Target(member, create) for member, create in wanted.items()}
 
     def whole() -> AbstractContextManager[Source]:

@@ -16,6 +16,8 @@ def glimpse_of(stream: IO[bytes]) -> BinaryIO:
 
 
 class _Glimpse(io.BufferedIOBase):
+    """A stream that seems to end once too much has been read from it."""
+
     def __init__(self, stream: IO[bytes]) -> None:
         self._stream = stream
         self._remaining = MAX_GLIMPSED_BYTES

@@ -38,7 +38,7 @@ class FontWidths:
             self._by_glyph = [width / em for width in metrics[::2]]
 
     def of(self, glyph: str, characters: str) -> float:
-        """By the glyph's number if the page gives it, and otherwise by its characters."""
+        """A glyph's width, found by its number if the page gives that, and otherwise by its characters."""
         if glyph and self._by_glyph:
             return self._by_glyph[min(int(glyph), len(self._by_glyph) - 1)]
         if characters not in self._by_characters:
@@ -58,7 +58,7 @@ class FontWidths:
 
 
 class _Transform(NamedTuple):
-    """Where the two unit vectors and the origin go."""
+    """An affine transform, given by where it takes the two unit vectors and the origin."""
 
     across: complex = 1
     down: complex = 1j

@@ -37,7 +37,7 @@ def identify(source: Source, head: bytes) -> str:
 
 
 def identify_head(name: str, head: bytes) -> str:
-    """As far as the first bytes tell: "zip" and "compound" each stand for several formats."""
+    """The format, as far as the first bytes tell. "zip" and "compound" each stand for several."""
     if signature := signatures.FORMATS.match(head):
         return str(signature.lastgroup)
     extension = extension_of(name)

@@ -30,5 +30,5 @@ def with_asides(text: str, asides: Iterable[str]) -> str:
 
 
 def targets_in_code(code: str) -> list[str]:
-    """For HYPERLINK in the code of a Word field or in a spreadsheet's formula."""
+    """The targets of HYPERLINK in the code of a Word field or in a spreadsheet's formula."""
     return [searchable_target(quoted or bare) for quoted, bare in _HYPERLINK.findall(code)]

@@ -22,7 +22,7 @@ _LEADING_TAG_BYTES = 8 * MEGABYTE
 
 
 class MemberNames:
-    """Gives the members of one container relative paths, none of which is equal to or inside another.
+    """The relative paths given to one container's members. None is equal to or inside another.
 
     That keeps paths unique across levels too: an entry `a.zip/b` cannot be mistaken for `b` in `a.zip`.
     """

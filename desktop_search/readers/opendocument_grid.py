@@ -14,7 +14,7 @@ class SheetGrid:
     def __init__(self, sheet: Sheet, emphasis: list[str]) -> None:
         self.sheet = sheet
         self.prose = Prose()
-        """For the paragraphs of the open cell."""
+        """It gathers the paragraphs of the open cell."""
         self.prose.emphasis = emphasis
         self._row = self._column = 0
         self._row_repeats = 1

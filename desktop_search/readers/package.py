@@ -14,7 +14,7 @@ from desktop_search.records.reasons import Code
 
 
 class XmlHandler(Protocol):
-    """Receives names as they are written, with their prefixes."""
+    """A receiver of XML events. It gets names as they are written, with their prefixes."""
 
     def start(self, name: str, attributes: dict[str, str], /) -> None: ...
     def end(self, name: str, /) -> None: ...
@@ -54,6 +54,8 @@ class Element:
 
 
 class _ElementList:
+    """An XML handler that collects elements in a list."""
+
     def __init__(self) -> None:
         self.elements: list[Element] = []
         self._open: list[Element] = []
@@ -70,7 +72,10 @@ class _ElementList:
 
 
 class Package:
-    """Parts are looked up in any letter case, and whatever is unpacked is charged to the source."""
+    """A zip file of parts, which are looked up in any letter case.
+
+    Whatever is unpacked counts against the source's allowance.
+    """
 
     def __init__(self, source: Source) -> None:
         self.source = source

@@ -7,7 +7,7 @@ from desktop_search.records.reasons import Code, Reason
 
 
 class ReadError(Exception):
-    """Raised by a format that knows why it cannot go on."""
+    """The error of a reader that knows why it cannot go on."""
 
     def __init__(self, code: Code, *arguments: int | str) -> None:
         super().__init__(code, *arguments)

@@ -29,7 +29,7 @@ def timestamp_of(moment: datetime) -> float | None:
 
 
 def parse_local_date(text: str) -> float | None:
-    """For what a person or a camera notes down: a time with no zone is taken as this computer's."""
+    """Parses a date that a person or a camera noted. A time with no zone is taken as this computer's."""
     for stated in (text.strip(), text.strip()[:10]):  # The day is worth having if the time is malformed.
         with suppress(ValueError, OverflowError, OSError):
             moment = datetime.fromisoformat(stated)

@@ -4,7 +4,7 @@ from desktop_search.records.document import Document
 
 
 class Prose:
-    """Runs of text gathered into lines, with copies of the headings and of the runs in emphasis."""
+    """A document's text, gathered into lines, with copies of the headings and of the runs in emphasis."""
 
     def __init__(self) -> None:
         self.headings: list[str] = []

@@ -41,6 +41,8 @@ def placed(pages: list[tuple[str, Lines]]) -> tuple[list[str], list[LineBox]]:
 
 
 class Recognizer:
+    """The OCR engine. Call it with a picture to get the words in it."""
+
     def __init__(self, threads: int) -> None:
         os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # or the runtime reports to its maker
         import onnxruntime

@@ -11,13 +11,13 @@ from desktop_search.readers.problems import ReadError
 
 def xmp_properties(packet: bytes) -> defaultdict[str, list[str]]:
     """The values of each property, such as "dc:subject". A damaged packet gives those before the fault."""
-    properties = _Properties()
+    properties = _XmpHandler()
     with suppress(ExpatError, ReadError, LookupError, ValueError):
         parse_xml(io.BytesIO(packet.lstrip()), properties, lambda: None)
     return properties.values
 
 
-class _Properties:
+class _XmpHandler:
     """An XML handler. A value is an attribute, an element's text, or an item of a list in that element."""
 
     def __init__(self) -> None:

@@ -45,7 +45,7 @@ class Unit(IntEnum):
 
 
 class LineBox(NamedTuple):
-    """Where a recognised line stands on its page or picture, in shares of its width and height."""
+    """The place of a recognised line on its page or picture, in shares of the width and height."""
 
     line: int
     """From 0, through the whole document."""
@@ -83,7 +83,7 @@ class Document:
     title: str = ""
     author: str = ""
     sender: str = ""
-    """Of the message that it is, or is attached to. Likewise `recipients` and `subject`."""
+    """This, `recipients` and `subject` come from the message that the document is, or is attached to."""
     recipients: str = ""
     subject: str = ""
     tags: Sequence[str] = ()

@@ -2,12 +2,12 @@
 
 import re
 
-_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def printable(text: str) -> str:
     """Control characters, and the bytes of a name that are not UTF-8, are spelt out."""
-    return _UNSAFE.sub(lambda match: _escape(ord(match[0])), text)
+    return UNPRINTABLE.sub(lambda match: _escape(ord(match[0])), text)
 
 
 def _escape(point: int) -> str:

@@ -11,6 +11,8 @@ from desktop_search.records.document import Kind, Unit
 
 
 class Match(StrEnum):
+    """The way in which a hit matches: in full, or as one of the kinds of near miss."""
+
     FULL = "full"
     SPELLING = "spelling"
     INSIDE = "inside"
@@ -30,7 +32,10 @@ MATCH_LABELS = MappingProxyType(
 
 
 class Order(StrEnum):
-    """Newest first, from A to Z, largest first. In these, full matches are always first."""
+    """An order of hits: best first, newest first, from A to Z, or largest first.
+
+    In the last three, full matches always come before near misses.
+    """
 
     RELEVANCE = "relevance"
     DATE = "date"
@@ -40,6 +45,8 @@ class Order(StrEnum):
 
 @dataclass(slots=True)
 class Snippet:
+    """A short passage of a hit, with the ranges to highlight and its place in the file."""
+
     text: str = ""
     """The file's own characters, line breaks included."""
     highlights: list[tuple[int, int]] = field(default_factory=list)
@@ -60,6 +67,8 @@ class Snippet:
 
 @dataclass(slots=True)
 class Hit:
+    """A document that a search found."""
+
     path: str
     member: str | None
     title: str
@@ -78,7 +87,7 @@ class Hit:
     """When it was sent or taken, if it says."""
     tags: tuple[str, ...] = ()
     sender: str = ""
-    """Of the message that it is, or is attached to. Likewise `subject`."""
+    """This and `subject` come from the message that the hit is, or is attached to."""
     subject: str = ""
     has_attachments: bool = False
     explanation: dict[str, float] | None = None
@@ -88,7 +97,7 @@ class Hit:
     title_highlights: list[tuple[int, int]] = field(default_factory=list)
     """Like a snippet's, and filled when snippets are asked for."""
     path_highlights: list[tuple[int, int]] = field(default_factory=list)
-    """Likewise, in the path, which a slash and the member follow if there is one."""
+    """The ranges to highlight in the path, which a slash and the member follow if there is one."""
 
     @property
     def name(self) -> str:
@@ -97,15 +106,17 @@ class Hit:
 
 @dataclass(slots=True)
 class Interpretation:
-    """Some plain words of a query that also matched as a kind or a date."""
+    """A run of plain words in a query that also matched as a kind or a date."""
 
     words: str
     filter: str
-    """In the query language."""
+    """The filter, written in the query language."""
 
 
 @dataclass(slots=True)
 class Results:
+    """One page of hits, with the count of full matches and any notices about the query."""
+
     total: int = 0
     """The exact number of full matches."""
     hits: list[Hit] = field(default_factory=list)
@@ -142,11 +153,13 @@ class Facet(NamedTuple):
 
     label: str
     filter: str
-    """In the query language."""
+    """The filter, written in the query language."""
     matches: int
 
 
 class Facets(NamedTuple):
+    """The filters that would narrow a query's matches, by type, date and folder."""
+
     types: list[Facet]
     dates: list[Facet]
     folders: list[Facet]

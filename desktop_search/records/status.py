@@ -7,6 +7,8 @@ from desktop_search.records.counting import counted
 
 
 class FolderState(StrEnum):
+    """The state of a chosen folder."""
+
     READY = "ready"
     INDEXING = "indexing"
     PAUSED = "paused"
@@ -15,6 +17,8 @@ class FolderState(StrEnum):
 
 @dataclass(slots=True)
 class FolderStatus:
+    """A chosen folder's state, and its counts of indexed and waiting files."""
+
     path: str
     state: FolderState
     files: int
@@ -26,6 +30,8 @@ class FolderStatus:
 
 @dataclass(slots=True)
 class Problem:
+    """A file or a member that could not be read in full, and the reason."""
+
     path: str
     reason: str
     member: str | None = None
@@ -40,6 +46,7 @@ class Progress:
     """Grows while `is_scanning`."""
     seconds_left: float | None = None
     is_scanning: bool = False
+    """Whether a crawl is under way. Scripts know it by this name."""
     is_busy: bool = False
     is_paused: bool = False
     pending: dict[str, int] = field(default_factory=dict)
@@ -54,6 +61,8 @@ class Progress:
 
 @dataclass(slots=True)
 class Status:
+    """A report on the index, its folders and the writer's progress."""
+
     generation: int
     files: int
     folders: list[FolderStatus]
@@ -65,6 +74,8 @@ class Status:
 
 
 class Remedy(StrEnum):
+    """The step that would get a file found."""
+
     ADD_FOLDER = "add folder"
     INCLUDE = "include"
     CATCH_UP = "catch up"
@@ -74,6 +85,8 @@ class Remedy(StrEnum):
 
 
 class Finding(StrEnum):
+    """The code for the reason that a file is or is not found."""
+
     FOUND = "found"
     NAME_ONLY = "name only"
     NOT_MATCHED = "not matched"
@@ -108,7 +121,7 @@ class ExclusionChange:
 
 @dataclass(slots=True)
 class Verdict:
-    """Why a file is or is not found."""
+    """The answer to why a file is or is not found."""
 
     is_found: bool
     code: str

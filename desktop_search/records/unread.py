@@ -4,13 +4,15 @@ from typing import NamedTuple
 
 
 class UnreadFile(NamedTuple):
+    """A file or a member whose text was not read, and the reason."""
+
     path: str
     member: str | None
     reason: str
 
 
 class Unread(NamedTuple):
-    """They pass the query's filters, and are not full matches already."""
+    """The unread files that pass a query's filters and are not full matches already."""
 
     scans: int = 0
     """Documents with pages that OCR has not read. Likewise `pictures`."""

@@ -41,7 +41,10 @@ def merge_segments(disk: Disk, path: Path, segments: Sequence[Segment], live: Se
 
 
 class _TermMerger:
-    """Writes the merged postings, dictionary and stems. The dictionary waits in `spool` for its turn."""
+    """The writer of the merged postings, dictionary and stems.
+
+    The dictionary waits in `spool` until the postings are written.
+    """
 
     def __init__(self, segments: Sequence[Segment], live: Sequence[np.ndarray], spool: IO[bytes]) -> None:
         self._segments = segments

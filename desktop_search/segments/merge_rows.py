@@ -55,7 +55,7 @@ def _write_blocks(writer: SectionWriter, sources: list[tuple[Segment, np.ndarray
 
 
 class _DistinctTexts:
-    """Numbers the compressed texts of the blocks, so that equal ones are stored once."""
+    """A numbering of the blocks' compressed texts, so that equal ones are stored once."""
 
     def __init__(self) -> None:
         self.sizes: list[int] = []

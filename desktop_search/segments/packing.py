@@ -20,7 +20,7 @@ _NOTHING = np.empty(0, np.uint32)
 
 
 class TermPacker:
-    """Takes sorted terms a stretch at a time. Of the dictionary it keeps only the index in memory."""
+    """A packer that takes sorted terms in batches. Of the dictionary it keeps only the index in memory."""
 
     def __init__(self, rows: int, spool: IO[bytes], sums_initials: bool = True) -> None:
         self.term_count = 0
@@ -50,7 +50,7 @@ class TermPacker:
         return data
 
     def last_bytes(self) -> np.ndarray:
-        """The end of `postings`."""
+        """The bytes that end the section `postings`."""
         self._close_initial()
         return np.concatenate([*self._sums.values(), np.frombuffer(PADDING, np.uint8)])
 

@@ -20,7 +20,7 @@ _ROWS = "_rows"
 
 
 class Values(NamedTuple):
-    """New values for some rows of one column. Those of `folder` are paths."""
+    """The new values for some rows of one column. Those of `folder` are paths."""
 
     rows: np.ndarray
     values: np.ndarray

@@ -44,6 +44,8 @@ F64 = Annotated[float, "f8"]
 
 
 class Role(IntEnum):
+    """The flags in a row's `role` column."""
+
     CONTINUES = 1
     MEMBER = 2
     HAS_PROBLEM = 4
@@ -93,7 +95,7 @@ class FileEnd(NamedTuple):
     """The columns that describe a whole file. Only its last row has them, so a lost row shows."""
 
     stamp: U64 = 0
-    """Its fingerprint, or zero if it changed while it was read."""
+    """Its fingerprint, or zero if it changed while it was read. Indexes store the column by this name."""
     inode: U64 = 0
     content: U64 = 0
     """The digest of its bytes, or zero if they were not all looked at."""
@@ -124,12 +126,12 @@ class Details(NamedTuple):
     problem: str = ""
     """An encoded `Reason`."""
     page_names: str = ""
-    """With a form feed between them."""
+    """The names of the pages, with a form feed between them."""
     sender: str = ""
     recipients: str = ""
     subject: str = ""
     tags: str = ""
-    """A line each."""
+    """The tags, one on each line."""
 
     def encode(self) -> bytes:
         return encode_name("\0".join([field.replace("\0", " ") for field in self]).rstrip("\0"))

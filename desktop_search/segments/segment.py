@@ -31,7 +31,7 @@ def write_segment(
 
 
 class Segment:
-    """Named sections, and the files that they are mapped from: the segment's own, then its patch."""
+    """A set of named sections, mapped from the segment's own file and then from its patch."""
 
     def __init__(self, sections: Mapping[str, Section], files: Sequence[MappedFile] = ()) -> None:
         self.sections = sections
@@ -39,7 +39,7 @@ class Segment:
         self.analyzer = files[0].analyzer if files else ANALYZER
         self.needs_upgrade = bool(files) and files[0].format < FORMAT
         self._derived: dict[object, object] = {}
-        self.view = _Views(sections).__getitem__
+        self.view = _SectionViews(sections).__getitem__
         """A whole section, verified. Single items come from a view much faster than from an array."""
 
     @classmethod
@@ -71,7 +71,7 @@ class Segment:
         return cast(T, self._derived[compute])
 
     def blob_starts(self, name: str) -> np.ndarray:
-        """For one of `schema.BLOBS`, which is empty if the segment lacks it."""
+        """Where each item of one of `schema.BLOBS` starts. A blob that the segment lacks is empty."""
         return self[BLOBS[name]] if name in self.sections else np.zeros(self.row_count + 1, np.uint32)
 
     def blob(self, name: str, row: int) -> bytes:
@@ -84,7 +84,7 @@ class Segment:
         return len(self["length"])
 
     def dictionary(self) -> Dictionary:
-        """A new cursor."""
+        """A new cursor over the segment's terms."""
         sums = {
             initial.to_bytes(2, "little").rstrip(b"\0"): (start, end)
             for initial, start, end in self["initials"].reshape(-1, 3).tolist()
@@ -146,7 +146,7 @@ class Segment:
         return self.view("details"), self.view("detail_starts"), folders, prefixes, kinds, roles
 
 
-class _Views(dict[str, memoryview]):
+class _SectionViews(dict[str, memoryview]):
     """The verified sections, by name."""
 
     def __init__(self, sections: Mapping[str, Section]) -> None:

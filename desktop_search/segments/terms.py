@@ -11,7 +11,7 @@ from desktop_search.loops.layout import TAG_BASE, Field
 
 
 class Keys(NamedTuple):
-    """Key `i` is `data[starts[i]:starts[i + 1]]`."""
+    """A list of dictionary keys in one array. Key `i` is `data[starts[i]:starts[i + 1]]`."""
 
     data: np.ndarray
     starts: np.ndarray

@@ -45,6 +45,8 @@ def download(folder: Path, on_share: Callable[[float], None]) -> None:
     from tqdm import tqdm
 
     class Reporter(tqdm):  # type: ignore[type-arg]
+        """A progress bar that passes the download's progress on to us."""
+
         def __init__(self, *_: Any, total: int | None = None, initial: int = 0, **__: Any) -> None:
             super().__init__(total=total, initial=initial, disable=True)
 

@@ -11,6 +11,8 @@ LONGEST_WORDS = 150
 
 
 class Passage(NamedTuple):
+    """A piece of text that gets one vector, and the position of its first word."""
+
     position: int
     text: str
 

@@ -23,14 +23,16 @@ _SECTIONS = ("digest", "passage", "position", "scale", "codes", "signs")
 _ROWS_AT_ONCE = 1 << 14
 
 
-class Embedded(NamedTuple):
+class PassageVector(NamedTuple):
+    """A passage's vector, with the keys by which it is found again."""
+
     digest: int
     passage: int
     position: int
     vector: np.ndarray
 
 
-def vector_sections(rows: Sequence[Embedded]) -> dict[str, np.ndarray]:
+def vector_sections(rows: Sequence[PassageVector]) -> dict[str, np.ndarray]:
     vectors = np.array([row.vector for row in rows], np.float32)
     scale = np.abs(vectors).max(axis=1) / 127
     codes = np.rint(vectors / np.maximum(scale, 1e-30)[:, None]).astype(np.int8)

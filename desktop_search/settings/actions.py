@@ -7,6 +7,8 @@ from desktop_search.systems import conventions
 
 
 class Group(StrEnum):
+    """A heading under which actions are listed."""
+
     FILE = "Selected file"
     MOVE = "Moving"
     SEARCH = "Search"
@@ -15,9 +17,11 @@ class Group(StrEnum):
 
 
 class Action(NamedTuple):
+    """A thing that the window can do, with its title and its default key."""
+
     group: Group
     name: str
-    """As in the `keys` setting."""
+    """The name by which the `keys` setting knows the action."""
     title: str
     key: str = ""
     """The default. Qt reads Ctrl as Cmd on macOS."""

@@ -17,7 +17,9 @@ FORMAT = 1
 _LOCK_SECONDS = 10
 
 
-class _Loaded(NamedTuple):
+class _LoadedSettings(NamedTuple):
+    """The settings as they were loaded, with any notice about their file."""
+
     settings: Settings
     notice: str | None = None
     is_spare: bool = False
@@ -32,7 +34,7 @@ class SettingsFile:
         self._disk = disk or Disk()
         self._path = home.settings
         self._spare = home.settings.with_suffix(".json.bak")
-        self._latest: tuple[object, _Loaded] = (object(), _Loaded(Settings()))
+        self._latest: tuple[object, _LoadedSettings] = (object(), _LoadedSettings(Settings()))
 
     def load(self) -> Settings:
         """Costs one `stat` unless the file has changed."""
@@ -77,23 +79,23 @@ class SettingsFile:
                 "Another Desktop Search process holds the settings and does not let go."
             ) from None
 
-    def _read(self) -> _Loaded:
+    def _read(self) -> _LoadedSettings:
         try:
             return self._checked(_parse(self._path))
         except FileNotFoundError:
             with suppress(FileNotFoundError, ValueError):
                 return self._checked(_parse(self._spare))
-            return _Loaded(Settings())
+            return _LoadedSettings(Settings())
         except ValueError as error:
             fault = f"{self._path} cannot be used: {str(error).rstrip('.')}."
             with suppress(FileNotFoundError, ValueError):
                 advice = "The last good settings apply until you mend or delete it."
-                return _Loaded(_parse(self._spare), f"{fault} {advice}", is_spare=True)
+                return _LoadedSettings(_parse(self._spare), f"{fault} {advice}", is_spare=True)
             raise SettingError(f"{fault} Mend or delete it.") from None
 
-    def _checked(self, settings: Settings) -> _Loaded:
+    def _checked(self, settings: Settings) -> _LoadedSettings:
         objections = settings.objections()
-        return _Loaded(settings, f"In {self._path}: {' '.join(objections)}" if objections else None)
+        return _LoadedSettings(settings, f"In {self._path}: {' '.join(objections)}" if objections else None)
 
 
 def file_version(path: Path) -> object:

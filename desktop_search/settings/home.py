@@ -9,6 +9,8 @@ _APP = "desktop-search"
 
 @dataclass(frozen=True)
 class Home:
+    """The folders that hold one user's settings, index and logs."""
+
     config: Path
     data: Path
     logs: Path

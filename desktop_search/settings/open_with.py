@@ -33,7 +33,7 @@ def objections_to_open_with(commands: Mapping[str, Sequence[str]]) -> Iterator[s
 
 
 def objection_to_command(command: Sequence[str]) -> str | None:
-    """The end of a sentence."""
+    """What is wrong with a command, worded as the end of a sentence, or None."""
     if not command or not command[0].strip() or _PLACEHOLDER.search(command[0]):
         return 'must start with a program, and have each argument by itself, as in ["viewer", "{path}"].'
     used = [placeholder for word in command for placeholder in _PLACEHOLDER.findall(word)]

@@ -16,6 +16,7 @@ from desktop_search.settings.open_with import objections_to_open_with
 from desktop_search.systems import conventions
 
 RANKERS = ("default", "bm25", "classic", "okapi", "bm25l", "bm25plus", "tfidf", "romip")
+"""The names in `ranking.recipes.RECIPES`, which loads NumPy and so is too slow to import here."""
 _CHOICES = {"ranker": RANKERS, "theme": ("system", "light", "dark")}
 _SWITCHES = {
     "on": True,
@@ -31,6 +32,8 @@ _SWITCHES = {
 
 @dataclass(frozen=True)
 class Settings:
+    """The value of every setting."""
+
     folders: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
     """Gitignore patterns, applied after the built-in ones."""

@@ -20,6 +20,8 @@ from desktop_search.ui.window import Window
 
 
 class Application(QObject):
+    """The running app, which owns the window and all that carries on while it is hidden."""
+
     quit_requested = Signal()
 
     def __init__(self, engine: Engine, parent: QObject) -> None:

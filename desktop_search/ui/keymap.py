@@ -23,6 +23,8 @@ def takes_enter(event: QEvent, action: Callable[[], object]) -> bool:
 
 
 class Keymap(QObject):
+    """The window's actions, each with its handler and the user's key."""
+
     changed = Signal()
 
     def __init__(self, parent: QObject) -> None:
@@ -86,13 +88,13 @@ class Keymap(QObject):
 
 
 def key_of(event: QKeyEvent) -> str:
-    """As the settings spell it."""
+    """The pressed key, as the settings spell it."""
     key = Qt.Key.Key_Return if event.key() == Qt.Key.Key_Enter else Qt.Key(event.key())
     return QKeySequence(QKeyCombination(event.modifiers() & ~Modifier.KeypadModifier, key)).toString()
 
 
 def key_text(key: str) -> str:
-    """As this system's keyboards spell it."""
+    """A key, as this system's keyboards spell it."""
     return QKeySequence(key).toString(QKeySequence.SequenceFormat.NativeText).replace("Return", "Enter")
 
 

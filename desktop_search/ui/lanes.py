@@ -16,6 +16,8 @@ T = TypeVar("T")
 
 @dataclass(eq=False, slots=True)
 class _Job:
+    """A piece of work for a lane, with its callbacks and its outcome."""
+
     work: Callable[[], Any]
     then: Callable[[Any], object] | None
     failed: Callable[[str], object]

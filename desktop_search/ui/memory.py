@@ -9,7 +9,7 @@ from desktop_search.disk import Disk
 from desktop_search.records.results import Hit
 from desktop_search.segments.schema import path_key
 from desktop_search.settings.home import Home
-from desktop_search.ui.finding.opened import Opened
+from desktop_search.ui.finding.opened import OpenedHit
 from desktop_search.ui.lanes import Lane
 
 _MOST_RECENT = 30
@@ -18,7 +18,10 @@ _SEARCHES, _LAYOUT = "searches.json", "layout.json"
 
 
 class Memory(QObject):
-    """Read once, before the window shows, and written on the lane."""
+    """The window's store of past searches and of its own size.
+
+    It is read once, before the window shows, and written on a lane.
+    """
 
     searches_changed = Signal()
 
@@ -31,7 +34,7 @@ class Memory(QObject):
         """Newest first. Likewise `saved`."""
         self.saved = _texts(searches.get("saved"))
         self._opened = _openings(searches.get("opened"))
-        """By the hash of a query, oldest first."""
+        """The hit that each query led to, by the query's hash, oldest first."""
         self.layout = {key: text for key, text in self._read(_LAYOUT).items() if isinstance(text, str)}
 
     def note_search(self, query: str) -> None:
@@ -40,10 +43,10 @@ class Memory(QObject):
 
     def note_opened(self, query: str, hit: Hit) -> None:
         if query.strip():
-            entries = [*self._opened_without(query).items(), (_query_key(query), Opened.of(hit))]
+            entries = [*self._opened_without(query).items(), (_query_key(query), OpenedHit.of(hit))]
             self._keep_searches(self.recent, self.saved, dict(entries[-_MOST_OPENED:]))
 
-    def opened_for(self, query: str) -> Opened | None:
+    def opened_for(self, query: str) -> OpenedHit | None:
         return self._opened.get(_query_key(query))
 
     def save_search(self, query: str) -> None:
@@ -62,12 +65,12 @@ class Memory(QObject):
             self.layout = layout
             self._write(_LAYOUT, layout)
 
-    def _opened_without(self, query: str) -> dict[str, Opened]:
+    def _opened_without(self, query: str) -> dict[str, OpenedHit]:
         unwanted = _query_key(query)
         return {key: opened for key, opened in self._opened.items() if key != unwanted}
 
     def _keep_searches(
-        self, recent: list[str], saved: list[str], opened: dict[str, Opened] | None = None
+        self, recent: list[str], saved: list[str], opened: dict[str, OpenedHit] | None = None
     ) -> None:
         opened = self._opened if opened is None else opened
         if (recent, saved, opened) != (self.recent, self.saved, self._opened):
@@ -96,9 +99,9 @@ def _texts(stored: object) -> list[str]:
     return [text for text in stored if isinstance(text, str)] if isinstance(stored, list) else []
 
 
-def _openings(stored: object) -> dict[str, Opened]:
+def _openings(stored: object) -> dict[str, OpenedHit]:
     entries = stored.items() if isinstance(stored, dict) else ()
-    return {key: Opened(*pair) for key, pair in entries if isinstance(pair, list) and len(pair) == 2}
+    return {key: OpenedHit(*pair) for key, pair in entries if isinstance(pair, list) and len(pair) == 2}
 
 
 def _query_key(query: str) -> str:

@@ -22,6 +22,8 @@ _MANY_FILES = 20
 
 @dataclass(frozen=True)
 class _State:
+    """The settings, the progress and the generation, as they were at one look."""
+
     settings: Settings = field(default_factory=Settings)
     progress: Progress = field(default_factory=Progress)
     generation: int | None = None

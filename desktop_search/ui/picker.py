@@ -25,13 +25,15 @@ _LIST_KEYS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_Page
 
 
 class Choice(NamedTuple):
+    """An item of the picker, and what choosing it does."""
+
     title: str
     detail: str
     choose: Callable[[], object]
 
 
 class DetailDelegate(QStyledItemDelegate):
-    """Paints an item's `DETAIL` at its right end."""
+    """A delegate that paints an item's `DETAIL` at its right end."""
 
     def paint(
         self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
@@ -50,6 +52,8 @@ class DetailDelegate(QStyledItemDelegate):
 
 
 class Picker(QWidget):
+    """A searchable list of choices, laid over the window."""
+
     def __init__(self, keymap: Keymap, window: QWidget) -> None:
         super().__init__(window)
         self._choices: Sequence[Choice] = ()

@@ -18,6 +18,8 @@ from desktop_search.ui.wording import legible
 
 
 class Services(QObject):
+    """The engine, the lanes and the other things that every part of the window shares."""
+
     said = Signal(str)
     warned = Signal(str)
 

@@ -21,6 +21,8 @@ _IDLE_SECONDS = 3
 
 
 class Thumbnail(NamedTuple):
+    """A hit's picture in two sizes."""
+
     small: QImage
     """The square in the middle, for a row."""
     large: QImage

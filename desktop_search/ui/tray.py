@@ -13,6 +13,8 @@ _RETRY_MS = 5000
 
 
 class Tray(QSystemTrayIcon):
+    """The icon in the system tray, with its menu."""
+
     def __init__(self, services: Services, window: QWidget, show_window: Callable[[], None]) -> None:
         super().__init__(window.windowIcon(), window)
         self._monitor = services.monitor

@@ -8,16 +8,16 @@ from datetime import date, datetime
 from desktop_search.errors import DamagedIndexError, DesktopSearchError
 from desktop_search.records.counting import counted
 from desktop_search.records.document import Unit
+from desktop_search.records.printable import UNPRINTABLE
 from desktop_search.records.status import Progress
 
-_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _UNPRINTABLE_IN_TEXT = re.compile("[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufdd0\ufdd1]")
 _OTHER_BREAKS = re.compile("[\r\u2028\u2029]")
 
 
 def legible(name: str) -> str:
     """One line in which nothing hides or reorders: not an escape code, nor a byte that is not UTF-8."""
-    return _UNPRINTABLE.sub("\ufffd", name)
+    return UNPRINTABLE.sub("\ufffd", name)
 
 
 def legible_text(text: str) -> str:

@@ -138,7 +138,9 @@ def test_malformed_sections_with_good_checksums_are_refused(index, tmp_path, mon
     spoilt = np.full_like(index._sections[section], 0x7F)[section == "length" :]
     with monkeypatch.context() as patch:
         patch.setattr(saving, "_unpacked", lambda *_: None)
-        saving.save(tmp_path, saving.Saved(index._description(), index._sections | {section: spoilt}, None))
+        saving.save(
+            tmp_path, saving.SavedIndex(index._description(), index._sections | {section: spoilt}, None)
+        )
 
     with pytest.raises(ValueError, match="damaged"):
         BM25Okapi.load(tmp_path)

@@ -271,10 +271,10 @@ def test_one_worker_on_battery_and_no_fuss_where_that_is_unknown(home, monkeypat
 
     monkeypatch.setattr("psutil.sensors_battery", battery)
     pool = Pool(WorkerLimits(), lambda: None)
-    pool.lanes = pool.cores = 4
+    pool.slots = pool.cores = 4
     pool.mind_the_battery()
 
-    assert pool.lanes == (4 if is_plugged is None else 1)
+    assert pool.slots == (4 if is_plugged is None else 1)
 
 
 @posix_only

@@ -14,6 +14,8 @@ import pytest
 from watchdog.observers import Observer
 
 from desktop_search import Engine
+from desktop_search.indexing.jobs import ReadJob
+from desktop_search.indexing.pool import Pool
 from desktop_search.indexing.root import Root
 from desktop_search.systems import file_system
 from tests.support import (
@@ -37,7 +39,21 @@ linux_only = pytest.mark.skipif(sys.platform != "linux", reason="about inotify o
 @pytest.fixture
 def subfolders(monkeypatch):
     if IS_WINE:
-        monkeypatch.setattr("desktop_search.indexing.root._RESCAN_SECONDS", 2)
+        monkeypatch.setattr("desktop_search.indexing.root._RECRAWL_SECONDS", 2)
+
+
+@pytest.fixture
+def reads(monkeypatch):
+    """The names of the files and folders that are handed to workers from now on."""
+    names, start = [], Pool.start
+
+    def note_and_start(pool, job):
+        if isinstance(job, ReadJob):
+            names.extend(Path(task.path).name for task in job.files)
+        start(pool, job)
+
+    monkeypatch.setattr(Pool, "start", note_and_start)
+    return names
 
 
 @pytest.fixture
@@ -81,13 +97,16 @@ def test_changes_made_while_closed_are_caught_up(engine, folder):
     settle(engine, folder)
 
 
-def test_our_own_reads_and_writes_cause_no_more_work(folder):
+def test_our_own_reads_and_writes_cause_no_more_work(folder, reads, monkeypatch):
+    monkeypatch.setattr(Root, "rest", lambda *_, **__: None)  # or a second reading would come late
     with Engine.open(folder / "home") as engine:
         engine.watch()
         engine.add_folder(write_files(folder, {"a.txt": "first"}))
-        generation = engine.generation()
-        time.sleep(1.5)
-        assert engine.generation() == generation
+        reads.clear()
+        (folder / "later.txt").write_text("barrier")  # events come in order, so ours are heard before this
+        eventually(lambda: found(engine, "barrier"))
+
+        assert set(reads) == {"later.txt"}
 
 
 def test_touch_and_writes_through_a_map(watched, folder):
@@ -253,7 +272,7 @@ def test_a_failed_indexer_is_replaced(watched, folder, monkeypatch):
 def test_unheard_changes_are_found_after_sleep_and_periodically(engine, folder, monkeypatch, cause):
     monkeypatch.setattr(Root, "hear", lambda *_: None)
     if cause == "time":
-        monkeypatch.setattr("desktop_search.indexing.root._RESCAN_SECONDS", 0.3)
+        monkeypatch.setattr("desktop_search.indexing.root._RECRAWL_SECONDS", 0.3)
     engine.watch()
     engine.add_folder(folder)
     (folder / "a.txt").write_text("unheard")
@@ -283,10 +302,13 @@ def test_a_file_that_never_rests_starves_nothing(watched, home, folder):
     settle(watched, folder)
 
 
-def test_pause_holds_changes_back(watched, folder):
+def test_pause_holds_changes_back(subfolders, watched, folder, reads):
     watched.configure("paused", True)
     (folder / "a.txt").write_text("held")
-    time.sleep(1)
+    (folder / "sub/b.txt").unlink()  # a deletion is followed even now, and is heard after the edit
+    eventually(lambda: not found(watched, "second"))
+
+    assert reads == []
     assert (state(watched), found(watched, "held"), watched.why(folder / "a.txt").remedy) == (
         "paused",
         [],

@@ -31,7 +31,7 @@ _COMPARISONS = MappingProxyType(
 )
 
 
-class _Section(NamedTuple):
+class _FormatSection(NamedTuple):
     """One of the alternatives of a format, and the numbers that it is for."""
 
     compare: Callable[[float, float], bool]
@@ -51,7 +51,7 @@ class NumberFormat:
         self._around_text = [unmasked(piece) for piece in text_mask.split("@", 1)]
         self.changes_text = bool("".join(self._around_text).strip())
         self.is_general = not masks or code.lower() in ("", "general")
-        self._sections: list[_Section] = []
+        self._sections: list[_FormatSection] = []
         self.number: Display = general if self.is_general else self._in_its_section
         masks = masks[:3]
         has_conditions = any(map(_CONDITION.search, masks))
@@ -65,7 +65,7 @@ class NumberFormat:
             is_date = is_date_mask(mask)
             display = date_display(mask, is_1904, full_dates) if is_date else digits_display(mask)
             minus, is_calendar = "" if is_negative else "-", is_date and "y" in mask.lower()
-            self._sections.append(_Section(_COMPARISONS[sign], limit, display, minus, is_calendar))
+            self._sections.append(_FormatSection(_COMPARISONS[sign], limit, display, minus, is_calendar))
 
     def _in_its_section(self, value: float) -> str:
         """A number that its format hides is given plainly, unless it is zero."""
@@ -89,7 +89,7 @@ class CellStyles(dict[int, NumberFormat]):
         self.codes = dict(_BUILT_IN)
         """Format codes by their id."""
         self.format_ids: list[int] = []
-        """For each style in turn."""
+        """The id of each style's format."""
         self.is_1904 = False
         self._formats: dict[str, NumberFormat] = {}
         self._full_dates: set[str] = set()

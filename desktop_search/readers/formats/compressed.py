@@ -24,7 +24,7 @@ def read(source: Source) -> Iterator[Document | Member]:
     head = io.BytesIO()
     with suppress(EOFError):  # the member meets the same end, and reports it
         copy_content(_decompressor(source), head, source, HEAD_BYTES)
-    content = io.BufferedReader(_Metered(_decompressor(source), source))
+    content = io.BufferedReader(_MeteredStream(_decompressor(source), source))
     if identify_head(name, head.getvalue()) == "tar":
         yield Document(kind=Kind.ARCHIVE)
         yield from tar.members(content, source, is_compressed=True)
@@ -56,7 +56,7 @@ def _decompressor(source: Source) -> IO[bytes]:
     return cast(IO[bytes], zstd.ZstdFile(stream))
 
 
-class _Metered(io.RawIOBase):
+class _MeteredStream(io.RawIOBase):
     """A decompressor that charges the source for every byte, read or skipped. It seeks only forwards."""
 
     def __init__(self, unpacked: IO[bytes], source: Source) -> None:

@@ -28,7 +28,10 @@ _ENRICHED_COMMAND = re.compile(r"<param>[^<]*</param>|</?[\w-]+>")
 
 
 class _RawHeaders(Compat32):
-    """Leaves headers as text. The modern policy parses each into a tree, at several times the cost."""
+    """A mail policy that leaves headers as text.
+
+    The modern policy parses each into a tree, at several times the cost.
+    """
 
     def header_fetch_parse(self, name: str, value: str) -> str:
         return value if value.isascii() else decode(value.encode("utf-8", "surrogateescape"))

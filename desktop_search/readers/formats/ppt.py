@@ -43,7 +43,7 @@ _MISSING = ArtRecord(0, 0, True, memoryview(b""))
 
 
 @dataclass
-class _Page:
+class _Slide:
     """A slide, a master or a page of notes."""
 
     drawing: ArtRecord
@@ -119,15 +119,15 @@ def _current_objects(stream: memoryview, current_user: bytes) -> tuple[dict[int,
     return objects, objects[presentation_id]
 
 
-def _pages(presentation: ArtRecord, which: int, objects: dict[int, ArtRecord]) -> dict[int, _Page]:
-    pages: dict[int, _Page] = {}
+def _pages(presentation: ArtRecord, which: int, objects: dict[int, ArtRecord]) -> dict[int, _Slide]:
+    pages: dict[int, _Slide] = {}
     for listing in children(presentation):
         if (listing.type, listing.instance) == (_SLIDE_LIST, which):
             outline: list[ArtRecord] = []
             for record in children(listing):
                 if record.type == _SLIDE_REFERENCE:
                     object_id, page_id = struct.unpack_from("<I8xI", record.body)
-                    pages[page_id] = _Page(objects.get(object_id, _MISSING))
+                    pages[page_id] = _Slide(objects.get(object_id, _MISSING))
                     outline = pages[page_id].outline
                 else:
                     outline.append(record)
@@ -135,7 +135,7 @@ def _pages(presentation: ArtRecord, which: int, objects: dict[int, ArtRecord]) -
 
 
 def _link_targets(presentation: ArtRecord) -> dict[bytes, str]:
-    """By the id with which shapes and text refer to them."""
+    """The targets of the links, by the id with which shapes and text refer to them."""
     targets = {}
     for listing in children(presentation):
         if listing.type == _EXTERNAL_OBJECTS:

@@ -95,6 +95,8 @@ def read(source: Source) -> Iterator[Document | Member]:
 
 
 class RtfParser:
+    """A parser that turns the groups and control words of one RTF file into a document."""
+
     def __init__(self, data: bytes) -> None:
         self.objects: list[bytearray] = []
         """The hex digits of each embedded object."""

@@ -40,7 +40,7 @@ def read(source: Source) -> Iterator[Document | Member]:
 
 
 class _Spool(WriterFactory, NullIO):
-    """Serves py7zr as the writer of every member in turn, and notes where each begins."""
+    """The writer that py7zr is given for every member in turn. It notes where each begins."""
 
     def __init__(self, file: IO[bytes], source: Source) -> None:
         self._file = file
@@ -51,6 +51,7 @@ class _Spool(WriterFactory, NullIO):
     def fill(self, archive: py7zr.SevenZipFile, size: int) -> None:
         """A failure costs the members that were not yet complete. They can still be found by name."""
         # py7zr gives up on a whole archive over one odd path, and renames duplicates. Numbers avoid both.
+        # It has no public way to rename, so its version is bounded and a test checks that this one works.
         for number, entry in enumerate(archive.files):
             entry.file_properties()["filename"] = str(number)
         try:

@@ -45,7 +45,7 @@ def read(source: Source) -> Iterator[Document]:
 
 
 def _canvases(package: OfficePackage, drawing: str, role: str) -> dict[str, _Canvas]:
-    """By their identifiers, in order."""
+    """The drawing's parts with this role, in order, by their identifiers."""
     found = {}
     for listing in package.related(drawing, role):
         links, key, name = package.relationships(listing), "", ""

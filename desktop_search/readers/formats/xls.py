@@ -71,7 +71,7 @@ class _Workbook:
         self._codec: str | None = None
         self._sheet = Sheet("", source.allowance)
         self._unread: dict[int, Sheet] = {}
-        """By the offset that is stated for their section."""
+        """The sheets still to be read, by the offset that is stated for their section."""
         self._open_sections: list[int] = []
         self._has_cells = False
         self._row = 0

@@ -78,7 +78,7 @@ class StoredObject(NamedTuple):
 
 
 class ObjectStore:
-    """Every object of a document, by identifier."""
+    """The objects of a document, by identifier."""
 
     def __init__(self, package: Package) -> None:
         self.objects: dict[int, StoredObject] = {}

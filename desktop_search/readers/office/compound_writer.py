@@ -22,6 +22,8 @@ _BLACK = 1
 
 
 class _Sectors:
+    """The sectors of a compound file that is being written, and the table that chains them."""
+
     def __init__(self, size: int) -> None:
         self._size = size
         self.content = bytearray()
@@ -43,6 +45,8 @@ class _Sectors:
 
 @dataclass
 class _Entry:
+    """An entry in the directory of a compound file."""
+
     name: str
     type: int
     left: int = _NONE

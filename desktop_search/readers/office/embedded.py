@@ -20,7 +20,7 @@ _ZIP_FOLDERS = ((b"word/", "docx"), (b"ppt/", "pptx"), (b"xl/", "xlsx"))
 
 
 def embedded_member(name: str, content: bytes) -> Iterator[Member]:
-    """For an object stored as bytes: either the file itself, or a compound file around it."""
+    """The member for an object stored as bytes, which are the file itself or a compound file around it."""
     if not content.startswith(SIGNATURE):
         yield Member.holding(name, content)
         return
@@ -32,7 +32,7 @@ def embedded_member(name: str, content: bytes) -> Iterator[Member]:
 
 
 def stored_member(stem: str, storage: Storage) -> Iterator[Member]:
-    """For an object that is a storage of a compound file."""
+    """The member for an object that is a storage of a compound file."""
     for stream, extension in _MAIN_STREAMS:
         if stream in storage:
             yield Member(f"{stem}.{extension}", lambda: io.BytesIO(write_compound(storage.tree())))

@@ -6,7 +6,7 @@ from desktop_search.records.reasons import Code
 
 
 def format_of_compound(source: Source) -> str:
-    """For Microsoft's compound files, which also wrap every encrypted docx, xlsx and pptx."""
+    """The format of a Microsoft compound file. These also wrap every encrypted docx, xlsx and pptx."""
     import olefile
 
     with olefile.OleFileIO(source.rewound()) as compound:

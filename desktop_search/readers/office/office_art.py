@@ -45,7 +45,7 @@ def children(container: ArtRecord) -> Iterator[ArtRecord]:
 
 
 def shape_texts(drawing: bytes, source: Source) -> Iterator[str]:
-    """For a stretch of a drawing, whose containers may begin before it and end after it."""
+    """The texts of the shapes in a part of a drawing, whose containers may reach beyond that part."""
     data, offset = memoryview(drawing), 0
     while offset + 8 <= len(data):
         record = record_at(data, offset)

@@ -40,12 +40,16 @@ _SHOWN = frozenset(
 
 
 class Relationship(NamedTuple):
+    """A reference from one part to another, and the role of the other."""
+
     role: str
     """The last step of its type, which is the same in the Strict and Transitional standards."""
     part: str
 
 
 class OfficePackage(Package):
+    """A package whose parts are found by following their relationships."""
+
     def __init__(self, source: Source) -> None:
         super().__init__(source)
         self._visited: set[str] = set()

@@ -28,7 +28,7 @@ def pdf_in(picture: bytes, stem: str) -> Iterator[Member]:
 
 
 def pasted_pdfs(pictures: bytes, source: Source) -> Iterator[Member]:
-    """For the bytes in which a doc, xls or ppt file keeps its pictures, among other things."""
+    """The PDFs among the bytes in which a doc, xls or ppt file keeps its pictures."""
     for number, record in enumerate(_PACKED_EMF.finditer(pictures), 1):
         packed = memoryview(pictures)[record.end() :][: int.from_bytes(record[1], "little")]
         with suppress(zlib.error):  # The pattern can match by chance.

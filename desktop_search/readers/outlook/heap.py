@@ -37,7 +37,7 @@ class Heap:
         return b"".join(self._parts(value_id))
 
     def properties(self) -> Fetch:
-        """For the heap of a message or an attachment."""
+        """Reads this heap as the properties of a message or an attachment."""
         levels, root = struct.unpack_from("<3xBI", self.value(self._root))
         records = self.value(root)
         for _ in range(levels):
@@ -47,7 +47,7 @@ class Heap:
         return partial(self._fetch, cells)
 
     def rows(self) -> Iterator[Fetch]:
-        """For the heap of a table."""
+        """Reads this heap as the rows of a table."""
         header = self.value(self._root)
         count, flags_at, width, rows = struct.unpack_from("<xB4xHH4xI", header)
         columns = list(struct.iter_unpack("<IHBB", header[22 : 22 + 8 * count]))

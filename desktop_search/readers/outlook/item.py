@@ -86,7 +86,7 @@ class OutlookItem:
         return self._string(CLASS).lower().endswith(".smime.multipartsigned")
 
     def people(self) -> dict[str, list[Person]]:
-        """By the header that lists them."""
+        """The item's people, by the header that lists them."""
         listed: dict[int, list[Person]] = {}
         for recipient in self._recipients:
             address = recipient.string(_SMTP_ADDRESS) or recipient.string(_ADDRESS)

@@ -58,7 +58,7 @@ class Node(NamedTuple):
 
 
 class LostNodes(NamedTuple):
-    """Stands for the nodes of a page that cannot be read."""
+    """A stand-in for the nodes of a page that cannot be read."""
 
     id: int
     """The lowest that they may have."""
@@ -89,7 +89,7 @@ class NodeDatabase:
         self._page(self._node_root, False)
 
     def nodes(self, first: int = 0) -> Iterator[Node | LostNodes]:
-        """In the order of their ids, from `first` on."""
+        """Yields the nodes in the order of their ids, from `first` on."""
         return self._nodes_below(self._page(self._node_root, False), first, _NODE_ID_MASK + 1)
 
     def node(self, node_id: int) -> Node | None:

@@ -39,7 +39,7 @@ _CHANGE_OF_KIND = re.compile(r"[A-Za-z](?=\d)|\d(?=[A-Za-z])|[a-z](?=[A-Z](?![a-
 _LEAST_CHANGES = 4
 
 
-class _Layout(NamedTuple):
+class _CredentialsShape(NamedTuple):
     """A file that gives a value to the key `secret`, and also has all the keys in `context`."""
 
     code: Code
@@ -48,26 +48,26 @@ class _Layout(NamedTuple):
 
 
 _LAYOUTS = (
-    _Layout(Code.PASSWORDS, "password", ("encrypted", "items", "login")),  # Bitwarden
-    _Layout(Code.PASSWORDS, "password", ("items", "login", "uris")),
-    _Layout(Code.PASSWORDS, "password", ("records", "login_url")),  # Keeper
-    _Layout(Code.PASSWORDS, "password", ("vaults", "items")),  # Proton Pass
-    _Layout(Code.PASSWORDS, "password", ("AUTHENTIFIANT",)),  # Dashlane
-    _Layout(Code.PASSWORDS, "designation", ("vaults", "loginFields")),  # 1Password
-    _Layout(Code.PASSWORDS, "template_type", ("items", "sensitive")),  # Enpass
-    _Layout(Code.PASSWORDS, "encryptedPassword", ("logins",)),  # Firefox
-    _Layout(Code.CREDENTIALS, "aws_secret_access_key", ("aws_access_key_id",)),
-    _Layout(Code.CREDENTIALS, "SecretAccessKey", ("AccessKeyId",)),
-    _Layout(Code.CREDENTIALS, "AWSSecretKey", ("AWSAccessKeyId",)),
-    _Layout(Code.CREDENTIALS, "secret_key", ("access_key", "host_base")),  # s3cmd
-    _Layout(Code.CREDENTIALS, "private_key", ("client_email",)),  # Google Cloud
-    _Layout(Code.CREDENTIALS, "clientSecret", ("tenantId", "subscriptionId")),  # Azure
-    _Layout(Code.CREDENTIALS, "password", ("appId", "tenant")),
-    _Layout(Code.CREDENTIALS, "password", ("clouds", "auth_url")),  # OpenStack
-    _Layout(Code.CREDENTIALS, "auth", ("auths",)),  # Docker
-    _Layout(Code.CREDENTIALS, "terraform_version", ("lineage", "resources")),
+    _CredentialsShape(Code.PASSWORDS, "password", ("encrypted", "items", "login")),  # Bitwarden
+    _CredentialsShape(Code.PASSWORDS, "password", ("items", "login", "uris")),
+    _CredentialsShape(Code.PASSWORDS, "password", ("records", "login_url")),  # Keeper
+    _CredentialsShape(Code.PASSWORDS, "password", ("vaults", "items")),  # Proton Pass
+    _CredentialsShape(Code.PASSWORDS, "password", ("AUTHENTIFIANT",)),  # Dashlane
+    _CredentialsShape(Code.PASSWORDS, "designation", ("vaults", "loginFields")),  # 1Password
+    _CredentialsShape(Code.PASSWORDS, "template_type", ("items", "sensitive")),  # Enpass
+    _CredentialsShape(Code.PASSWORDS, "encryptedPassword", ("logins",)),  # Firefox
+    _CredentialsShape(Code.CREDENTIALS, "aws_secret_access_key", ("aws_access_key_id",)),
+    _CredentialsShape(Code.CREDENTIALS, "SecretAccessKey", ("AccessKeyId",)),
+    _CredentialsShape(Code.CREDENTIALS, "AWSSecretKey", ("AWSAccessKeyId",)),
+    _CredentialsShape(Code.CREDENTIALS, "secret_key", ("access_key", "host_base")),  # s3cmd
+    _CredentialsShape(Code.CREDENTIALS, "private_key", ("client_email",)),  # Google Cloud
+    _CredentialsShape(Code.CREDENTIALS, "clientSecret", ("tenantId", "subscriptionId")),  # Azure
+    _CredentialsShape(Code.CREDENTIALS, "password", ("appId", "tenant")),
+    _CredentialsShape(Code.CREDENTIALS, "password", ("clouds", "auth_url")),  # OpenStack
+    _CredentialsShape(Code.CREDENTIALS, "auth", ("auths",)),  # Docker
+    _CredentialsShape(Code.CREDENTIALS, "terraform_version", ("lineage", "resources")),
     *(
-        _Layout(Code.CREDENTIALS, secret, ("clusters", "users"))  # Kubernetes
+        _CredentialsShape(Code.CREDENTIALS, secret, ("clusters", "users"))  # Kubernetes
         for secret in ("client-key-data", "token", "id-token", "access-token", "password")
     ),
 )
@@ -115,7 +115,7 @@ def secret_values(sample: str) -> list[tuple[int, int]]:
     ]
 
 
-def _fits(sample: str, layout: _Layout) -> bool:
+def _fits(sample: str, layout: _CredentialsShape) -> bool:
     def has(key: str, value: str = "") -> bool:
         field = rf"""(?:^[ \t-]*+|["']){key}["']?[ \t]*+[:=]{value}"""
         return key in sample and bool(re.search(field, sample, re.MULTILINE))

@@ -23,7 +23,7 @@ class GlyphBox(NamedTuple):
         return self.top - self.bottom
 
     def gap_to(self, other: "GlyphBox") -> float | None:
-        """In type sizes, whichever way the line runs. None unless they stand on one line."""
+        """The gap in type sizes, whichever way the line runs. It is None unless they stand on one line."""
         height = max(self.height, other.height)
         if height <= 0 or min(self.top, other.top) - max(self.bottom, other.bottom) < 0.6 * height:
             return None

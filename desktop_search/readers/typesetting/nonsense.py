@@ -53,7 +53,7 @@ def _lacks_names(glyphs: Glyphs, places: range) -> bool:
 
 
 def _is_laid_out_as_writing(text: str) -> bool:
-    """As opposed to an ornament, the dots of a plot, or a table of symbols."""
+    """Whether it looks like writing, and not an ornament, the dots of a plot, or a table of symbols."""
     counts = Counter(text.replace("\r\n", "").replace(" ", ""))
     return (
         len(counts) >= _FEWEST_DIFFERENT_GLYPHS

@@ -13,7 +13,7 @@ from pypdfium2 import raw
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-_STAMP_CHARACTERS = 40
+_MARGINAL_CHARACTERS = 40
 _HEADER_CHARACTERS = 200
 _MOST_OBJECTS = 200
 """A scan is among the first things drawn on its page, while a plot may have a million."""
@@ -37,7 +37,7 @@ def may_be_scan(page: pypdfium2.PdfPage, text: str) -> bool:
         return bool(raw.FPDFPage_CountObjects(page))  # letters may also be drawn as outlines
     width, height = page.get_size()
     # Courts stamp a whole line on a scan. A slide has as few words on its background, but is wide.
-    if length > (_HEADER_CHARACTERS if height > width else _STAMP_CHARACTERS):
+    if length > (_HEADER_CHARACTERS if height > width else _MARGINAL_CHARACTERS):
         return False
     pictures = (picture.get_bounds() for picture in _pictures(page))
     area = sum((right - left) * (top - bottom) for left, bottom, right, top in pictures)

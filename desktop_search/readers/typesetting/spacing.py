@@ -105,7 +105,7 @@ def _lone_glyphs(glyphs: Glyphs, places: list[int]) -> Iterator[list[int]]:
 
 
 def _is_word(spelling: str) -> bool:
-    """As opposed to a formula, the labels A B C D, or the initials of the weekdays."""
+    """Whether it is a word, and not a formula, the labels A B C D, or the initials of the weekdays."""
     letters = spelling.strip(".,:;!?()\"'“”‘’").replace("-", "")
     if len(letters) < _FEWEST_SPACED_LETTERS or not letters.isalpha() or not _LATIN_VOWEL.search(letters):
         return False

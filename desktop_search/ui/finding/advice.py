@@ -12,6 +12,8 @@ from desktop_search.ui.wording import legible
 
 
 class Advice(NamedTuple):
+    """A sentence about a listing, and perhaps another query to offer."""
+
     text: str = ""
     offer: str = ""
     """The label for taking `query` in place of what is typed."""

@@ -16,7 +16,7 @@ _PAGE_WITH_SNIPPETS, _PAGE = 500, 5000
 
 @dataclass(frozen=True)
 class HitBatch:
-    """Some listed hits, or every match of a request."""
+    """The hits that an action is about: some listed ones, or every match of a request."""
 
     listed: list[Hit]
     request: SearchRequest | None = None

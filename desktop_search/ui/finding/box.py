@@ -12,6 +12,8 @@ from desktop_search.ui.wording import legible
 
 
 class SearchBox(QLineEdit):
+    """The box in which the query is typed."""
+
     def __init__(self, theme: Theme, takes_key: Callable[[QKeyEvent], bool]) -> None:
         """`takes_key` gets first refusal of each key that is pressed with the cursor at the end."""
         super().__init__()

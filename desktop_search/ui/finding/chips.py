@@ -20,6 +20,8 @@ _SORTS = {"type": "Type", "modified": "Changed", "date": "Year", "in": "Folder"}
 
 
 class _Chip(NamedTuple):
+    """A filter, and the words that its button shows."""
+
     filter: str
     title: str
     description: str
@@ -27,7 +29,7 @@ class _Chip(NamedTuple):
 
 
 class Chips(QWidget):
-    """First the filters in force, then as many of the offered ones as fit."""
+    """A row of buttons: first the filters in force, then as many of the offered ones as fit."""
 
     chosen = Signal(object)
 

@@ -12,7 +12,7 @@ _COLUMNS = "name path member title type size modified match score place snippet"
 
 
 def export_hits(hits: Iterable[Hit], path: str) -> int:
-    """Returns how many."""
+    """Writes the hits to a file, and returns how many there were."""
     with open(path, "w", encoding=ENCODING, newline="") as file:
         return write_table(file, _COLUMNS.split(), map(_cells, hits))
 

@@ -10,6 +10,8 @@ from desktop_search.ui.services import Services
 
 
 class FilterPicker:
+    """A searchable list of the filters that would narrow the matches."""
+
     def __init__(self, services: Services, page: SearchPage, picker: Picker) -> None:
         self._services, self._page, self._picker = services, page, picker
 

@@ -27,7 +27,7 @@ def without_filters(query: str, unwanted: list[str] | None = None) -> str:
 
 
 def value_of(filter_text: str) -> str:
-    """Of a folder's path, only its name."""
+    """A filter's value. For a folder it is the name, and not the whole path."""
     value = filter_text.partition(":")[2].strip('"')
     return (
         os.path.basename(value.rstrip("/\\")) if filter_text.lstrip("-").lower().startswith("in:") else value

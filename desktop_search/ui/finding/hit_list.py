@@ -88,7 +88,7 @@ class HitList(QTableView):
 
     @property
     def selected_hits(self) -> list[Hit]:
-        """Those that are listed, in the list's order."""
+        """The selected hits among those that are listed, in the list's order."""
         rows = [row for row in self.rows if row in self.selection] or self.rows[self.selected_number :][:1]
         return [row.item for row in rows if isinstance(row.item, Hit)]
 

@@ -47,7 +47,7 @@ class HitModel(QAbstractTableModel):
         return self.index(line, number - self.starts[line])
 
     def number_at(self, index: Index) -> int:
-        """-1 for an empty cell."""
+        """The number of the row in a cell, or -1 for an empty cell."""
         if (line := index.row()) < 0:
             return -1
         if self.columns == 1:

@@ -59,7 +59,7 @@ class HitOpener:
         self._confirm(batch.count, "hit", lambda: services.opening.run(open_all, tell))
 
     def offer_programs(self, batch: HitBatch) -> None:
-        """For several hits, those that can open them all."""
+        """Offers the programs that can open every hit of the batch."""
         engine = self._services.engine
 
         def find() -> list[Handler]:

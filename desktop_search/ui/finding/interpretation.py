@@ -13,7 +13,10 @@ _KINDS = {"pdf": "PDF", "web": "web page", "audio": "audio file", "book": "e-boo
 
 
 class InterpretationLine(QWidget):
-    """It shares the row of the chips, so the hits stay where they are as it comes and goes."""
+    """A line that says which words were also read as a kind or a date.
+
+    It shares the row of the chips, so the hits stay where they are as it comes and goes.
+    """
 
     def __init__(self, on_accept: Callable[[], object]) -> None:
         super().__init__()

@@ -34,7 +34,7 @@ class Label(NamedTuple):
 
 
 def joined(separator: str, *labels: Label) -> Label:
-    """Empty ones are left out."""
+    """Joins labels, and leaves out the empty ones."""
     text, marks = "", list[tuple[int, int]]()
     for label in labels:
         if label.text:
@@ -88,7 +88,7 @@ def location_label(hit: Hit) -> Label:
 
 
 def snippet_label(snippet: Snippet, room: int) -> Label:
-    """For a line of about `room` letters."""
+    """A snippet's label, for a line of about `room` letters."""
     pieces = snippet.pieces()
     if pieces and not pieces[0][1]:
         lead = pieces[0][0].lstrip()

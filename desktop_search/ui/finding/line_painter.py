@@ -42,7 +42,7 @@ class LinePainter:
         return short
 
     def baseline_in(self, box: QRect) -> int:
-        """For a line in the middle of the box."""
+        """The baseline of a line that stands in the middle of the box."""
         return box.top() + (box.height() - self.metrics.height()) // 2 + self.metrics.ascent()
 
     def draw(self, painter: QPainter, label: Label, left: int, baseline: int) -> None:

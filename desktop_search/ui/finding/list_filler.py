@@ -41,7 +41,7 @@ class ListFiller:
             self._hits.step(keys.index(identity(hit)) - self._hits.selected_number)
 
     def _keep_selected(self, rows: list[ListRow], results: Results) -> None:
-        """A scan's later hits must not push the selected row off the list, or Enter would open another."""
+        """A sweep's later hits must not push the selected row off the list, or Enter would open another."""
         place = self._hits.selected_number
         selected = self._hits.rows[place]
         was_kept = selected.remark == _KEPT and self._shown.generation == results.generation

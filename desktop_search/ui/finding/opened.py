@@ -9,7 +9,9 @@ from desktop_search.segments.schema import path_key
 _DEEPEST = 200
 
 
-class Opened(NamedTuple):
+class OpenedHit(NamedTuple):
+    """The history's record of a hit that was opened."""
+
     key: int
     """A hash, so that the history holds no path."""
     was_full_match: bool
@@ -24,7 +26,7 @@ class Opened(NamedTuple):
         return now.key == self.key and (now.was_full_match or not self.was_full_match)
 
 
-def find_opened(opened: Opened, first: Results, search: Callable[[int, int, bool], Results]) -> Hit | None:
+def find_opened(opened: OpenedHit, first: Results, search: Callable[[int, int, bool], Results]) -> Hit | None:
     """`search` takes an offset, a limit, and whether to make snippets, which are most of a hit's cost."""
     hits = first.hits
     if first.has_more and not any(map(opened.is_met_by, hits)):

@@ -16,6 +16,8 @@ _REVERSED = {
 
 
 class OrderButton(Button):
+    """The button that names the order of the hits, and offers the others."""
+
     def __init__(self, keymap: Keymap) -> None:
         super().__init__(role="quiet")
         self.setProperty("chevron", True)

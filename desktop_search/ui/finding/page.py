@@ -34,6 +34,8 @@ _NARROW_WIDTH, _STACKED_HEIGHT = 720, 420
 
 
 class SearchPage(QWidget):
+    """The page with the search box, the list of hits and the preview."""
+
     summarised = Signal(str)
     unread_counted = Signal(object)
 
@@ -248,7 +250,7 @@ class SearchPage(QWidget):
 
     def _follow_selection(self) -> None:
         listing = self.session.listing
-        if listing.results.is_unfinished:  # a preview would hold up the hits until the scan had ended
+        if listing.results.is_unfinished:  # a preview would hold up the hits until the sweep had ended
             self.preview.clear("The preview opens when the search has finished.")
         elif isinstance(hit := self.hits.selected, Hit) and self.preview.isVisible():
             self.preview.show_hit(hit, listing.request.text, listing.results.generation)

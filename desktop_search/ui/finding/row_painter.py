@@ -25,7 +25,7 @@ _NARROWEST_FOLDER = 40
 
 
 class Form(StrEnum):
-    """How the list shows a hit."""
+    """A way for the list to show its hits."""
 
     ROOMY = "roomy"
     COMPACT = "compact"
@@ -33,7 +33,7 @@ class Form(StrEnum):
 
 
 class RowPainter:
-    """For one set of colours."""
+    """The painter of the list's rows, for one set of colours."""
 
     def __init__(self, colors: Colors) -> None:
         self.order = Order.RELEVANCE

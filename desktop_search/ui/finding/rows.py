@@ -26,6 +26,8 @@ _HEADINGS = {
 
 
 class PastSearch(NamedTuple):
+    """A recent or saved query."""
+
     query: str
     is_saved: bool
 
@@ -89,7 +91,7 @@ def full_path(hit: Hit) -> str:
 
 
 def tags_of(hit: Hit) -> str:
-    """Those that the snippet does not show already."""
+    """The hit's tags that the snippet does not show already."""
     shown = hit.snippet.text if hit.snippet else ""
     if not hit.tags or shown.endswith(", ".join(hit.tags)):
         return ""
@@ -119,7 +121,7 @@ def tooltip_of(hit: Hit) -> str:
 
 
 def spoken(row: ListRow) -> str:
-    """For screen readers."""
+    """What a screen reader says of a row."""
     if isinstance(row.item, PastSearch):
         return f"{'Saved' if row.item.is_saved else 'Recent'} search: {legible(spoken_query(row.item.query))}"
     hit = row.item

@@ -15,7 +15,7 @@ FIRST_PAGE = 12
 LATER_PAGE = 50
 EVERY_FILE = "size:>=0"
 _FIRST_PATIENCE = 0.15
-"""The seconds after which a scan shows the hits that it has."""
+"""The seconds after which a sweep shows the hits that it has."""
 
 
 @dataclass(frozen=True)
@@ -57,6 +57,8 @@ def identity(hit: Hit) -> tuple[str, str | None]:
 
 
 class Session(QObject):
+    """The current request and its results, kept in step with what is typed and with the index."""
+
     replaced = Signal()
     """The listing answers a new request."""
     revised = Signal()
@@ -74,7 +76,7 @@ class Session(QObject):
         """What to do once the request is answered. None when it has been."""
         self._uses_meaning = False
         self._is_fetching = False
-        self._is_outdated = False
+        self._has_index_changed = False
         self._patience = _FIRST_PATIENCE
 
     @property
@@ -82,7 +84,12 @@ class Session(QObject):
         return self._waiting is None
 
     def ask(self, request: SearchRequest) -> None:
-        self.request, self._uses_meaning, self._is_fetching, self._is_outdated = request, False, False, False
+        self.request, self._uses_meaning, self._is_fetching, self._has_index_changed = (
+            request,
+            False,
+            False,
+            False,
+        )
         self._patience = _FIRST_PATIENCE
         waiting: list[Callable[[], object]] = []
         self._waiting = waiting
@@ -109,7 +116,7 @@ class Session(QObject):
 
     def refresh(self) -> None:
         """Never interrupts a search under way, or an index that keeps changing would starve them all."""
-        self._is_outdated = True
+        self._has_index_changed = True
         self._catch_up()
 
     def add_meaning(self) -> None:
@@ -124,10 +131,10 @@ class Session(QObject):
 
     def _catch_up(self) -> None:
         is_unfinished = self.listing.results.is_unfinished
-        if (self._is_outdated or is_unfinished) and self.is_current and not self._is_fetching:
-            if is_unfinished:  # each change of the index starts a scan again, and it must still end
+        if (self._has_index_changed or is_unfinished) and self.is_current and not self._is_fetching:
+            if is_unfinished:  # each change of the index starts a sweep again, and it must still end
                 self._patience *= 2
-            self._is_outdated, self._is_fetching = False, True
+            self._has_index_changed, self._is_fetching = False, True
             self._fetch("revision", 0, max(self.first_page, len(self.listing.results.hits)), self._revise)
 
     def _revise(self, listing: Listing) -> None:

@@ -18,7 +18,7 @@ _ALREADY_COMPRESSED = (Kind.ARCHIVE, Kind.IMAGE, Kind.AUDIO, Kind.VIDEO)
 
 
 class Destination(Protocol):
-    """Where a handover goes."""
+    """A folder or a zip file that copies go into."""
 
     path: Path
     is_one_file: bool
@@ -93,7 +93,7 @@ class ZipDestination:
 
 
 class FreeNames:
-    """Names for the copies in one destination, which differ on every system, whatever their case."""
+    """The names for the copies in one destination. They differ on every system, whatever their case."""
 
     def __init__(self, destination: Destination) -> None:
         self._destination = destination

@@ -37,7 +37,7 @@ class Item:
     """One file to copy."""
 
     name: str
-    """Of the copy, from the top of the destination."""
+    """The copy's path from the top of the destination."""
     path: str
     member: str | None = None
     size: int = 0

@@ -113,7 +113,7 @@ def action_button(keymap: Keymap, name: str, title: str, role: str = "") -> "But
 
 
 class Button(QPushButton):
-    """Enter presses it when it has the focus, ahead of the action that has that key."""
+    """A button that Enter presses when it has the focus, ahead of the action that has that key."""
 
     def __init__(self, text: str = "", on_press: Callable[[], object] | None = None, role: str = "") -> None:
         super().__init__()
@@ -149,6 +149,8 @@ class Line(QLabel):
 
 
 class Switch(QCheckBox):
+    """A check box that is drawn as a switch."""
+
     def __init__(self, title: str, theme: Theme) -> None:
         super().__init__()
         self._theme = theme

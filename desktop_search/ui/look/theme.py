@@ -13,6 +13,8 @@ SMALL, LARGE, HUGE = 0.9, 1.45, 1.9
 
 @dataclass(frozen=True)
 class Colors:
+    """The colours of the light or the dark theme."""
+
     background: str
     panel: str
     card: str
@@ -77,6 +79,8 @@ def monospace_font() -> QFont:
 
 
 class Theme(QObject):
+    """The colours and fonts in force. It signals when they change."""
+
     changed = Signal()
 
     def __init__(self, parent: QObject) -> None:

@@ -47,6 +47,8 @@ _STATES = {
 
 
 class FolderCard(QFrame):
+    """A card that shows one chosen folder and its state."""
+
     def __init__(self, services: Services, path: str) -> None:
         super().__init__()
         self.setProperty("role", "card")
@@ -81,6 +83,8 @@ class FolderCard(QFrame):
 
 
 class FoldersPage(Page):
+    """The page of folders, exclusions and files that could not be read."""
+
     file_chosen = Signal(object)
 
     def __init__(self, services: Services, picker: Picker) -> None:

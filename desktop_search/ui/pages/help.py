@@ -32,6 +32,8 @@ _EXAMPLES = {
 
 
 class HelpPage(Page):
+    """The page that explains the query language and the keys."""
+
     def __init__(self, services: Services) -> None:
         super().__init__(services, "Help")
         self.keys = {action.name: label(role="key") for action in ACTIONS}

@@ -16,7 +16,7 @@ _MODIFIERS = (Qt.Key.Key_Control, Qt.Key.Key_Shift, Qt.Key.Key_Alt, Qt.Key.Key_A
 
 
 class KeyButton(Button):
-    """Once pressed, it takes the next key. Esc keeps the old one, and Backspace means none."""
+    """A button that, once pressed, takes the next key. Esc keeps the old one, and Backspace means none."""
 
     _is_listening = False
 
@@ -52,6 +52,8 @@ class KeyButton(Button):
 
 
 class KeysPage(Page):
+    """The page on which each action can be given another key."""
+
     def __init__(self, services: Services) -> None:
         super().__init__(services, "Keys")
         self.buttons = {action.name: KeyButton(partial(self._rebind, action)) for action in ACTIONS}

@@ -22,6 +22,8 @@ _THEMES = {"system": "Follow the system", "light": "Light", "dark": "Dark"}
 
 
 class SettingsPage(Page):
+    """The page of settings."""
+
     def __init__(self, services: Services, hotkey: Hotkey) -> None:
         super().__init__(services, "Settings")
         self._hotkey = hotkey

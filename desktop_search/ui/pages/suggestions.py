@@ -34,7 +34,7 @@ class Suggestion(NamedTuple):
 
 
 def suggestions(settings: Settings) -> list[Suggestion]:
-    """Those that are not searched yet. It looks at the disk, so it is not for the window's thread."""
+    """The usual folders that are not searched yet. It reads the disk, so keep it off the GUI thread."""
     places = [os.path.normpath(QStandardPaths.writableLocation(place)) for place in _USUAL_PLACES]
     # A desktop that lacks one of them gives the whole home folder in its place.
     found = [

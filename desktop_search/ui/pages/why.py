@@ -21,6 +21,8 @@ _OFFERS = {
 
 
 class WhyPage(Page):
+    """The page that says why a file is or is not found."""
+
     search_chosen = Signal(object)
 
     def __init__(self, services: Services) -> None:

@@ -17,7 +17,7 @@ _ICON, _WIDEST_NAME = 28, 200
 
 
 class AttachmentStrip(QListWidget):
-    """Enter or a double click opens one."""
+    """A row of a message's attachments. Enter or a double click opens one."""
 
     chosen = Signal(object)
 

@@ -47,6 +47,8 @@ QHeaderView::section {{
 
 
 class _CellModel(QAbstractTableModel):
+    """A `Grid` as a table model."""
+
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.grid = Grid()
@@ -76,6 +78,8 @@ class _CellModel(QAbstractTableModel):
 
 
 class _CellDelegate(QStyledItemDelegate):
+    """A delegate that paints a cell with its matches marked."""
+
     def __init__(self, view: "CellTable", theme: Theme) -> None:
         super().__init__(view)
         self._view, self._theme = view, theme

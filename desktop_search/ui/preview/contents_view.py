@@ -12,6 +12,8 @@ from desktop_search.ui.look.theme import Theme
 
 
 class ContentsView(HitList):
+    """A list of what a folder holds."""
+
     chosen = Signal(object)
 
     def __init__(self, theme: Theme) -> None:

@@ -22,7 +22,7 @@ _MOST_COLUMNS = 40
 
 
 class Mark(NamedTuple):
-    """Where a match lies in some text."""
+    """The range of a match in some text."""
 
     start: int
     end: int
@@ -46,14 +46,14 @@ class Excerpt:
     labels: list[tuple[int, int]] = field(default_factory=list)
     """The names of a message's headers."""
     widest_cells: list[str] = field(default_factory=list)
-    """For each column of its tables but the last."""
+    """The widest cell of each column of its tables but the last."""
     is_code: bool = False
     is_first: bool = True
     is_last: bool = True
 
 
 class Typesetter(NamedTuple):
-    """Makes the excerpts of one document."""
+    """The maker of one document's excerpts."""
 
     kind: Kind
     unit: Unit

@@ -29,6 +29,8 @@ def claim_keys(view: QWidget) -> None:
 
 
 class _OwnKeys(QObject):
+    """An event filter that lets a focused view have its keys ahead of the window's actions."""
+
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if not isinstance(event, QKeyEvent):
             return False

@@ -25,7 +25,7 @@ _END_OF_CELLS = [" "]
 
 @dataclass
 class Grid:
-    """Some rows of one sheet, which is all of it that is laid out at one time."""
+    """The rows of one sheet that are laid out at one time."""
 
     sheet: int = 1
     rows: list[list[str]] = field(default_factory=list)
@@ -34,7 +34,7 @@ class Grid:
     numbers: list[int | None] = field(default_factory=list)
     """For each row, what the user calls it. None for text that is in no cell."""
     marks: dict[tuple[int, int], list[Mark]] = field(default_factory=dict)
-    """By row and column. Their offsets are in code points."""
+    """The marks of each cell, by row and column. Their offsets are in code points."""
     names: list[str] = field(default_factory=list)
     """The columns' names, if the first row gives them."""
     column_count: int = 0
@@ -46,7 +46,7 @@ class Grid:
         return self.rows[row][column] if column < len(self.rows[row]) else ""
 
     def copy(self, rows: range, columns: range) -> str:
-        """For the clipboard."""
+        """The text of some cells, for the clipboard."""
         writer = csv.writer(text := io.StringIO(), "excel-tab", lineterminator="\n")
         for row in rows:
             cells = (self.cell(row, column) for column in columns)

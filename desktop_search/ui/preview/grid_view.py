@@ -13,6 +13,8 @@ from desktop_search.ui.wording import legible
 
 
 class GridView(QWidget):
+    """A spreadsheet's cells, above the choice of sheet and the current cell in full."""
+
     def __init__(self, theme: Theme) -> None:
         super().__init__()
         self.cells = CellTable(theme)

@@ -33,6 +33,8 @@ _REASONS = {
 
 
 class Header(QWidget):
+    """The heading of the preview."""
+
     def __init__(self, keymap: Keymap) -> None:
         super().__init__()
         self.title = Line("strong", Qt.TextElideMode.ElideMiddle)

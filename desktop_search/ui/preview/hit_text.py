@@ -23,7 +23,7 @@ _GRID_ROWS, _GRID_SECTIONS = 200, 12
 
 
 class Spot(NamedTuple):
-    """Where a passage lies, and how it reads."""
+    """A passage's place in its file, and its snippet."""
 
     passage: int
     matches: range
@@ -93,7 +93,7 @@ class HitText:
         return grid if grid.rows or (grid.is_first and grid.is_last) else None
 
     def first_grid(self) -> Grid | None:
-        """Of the first sheet with cells. None if only text can show what there is, such as comments."""
+        """The grid of the first sheet with cells. It is None if there is only text, such as comments."""
         has_notes = False
         for sheet in range(1, max(1, len(self.page_names)) + 1):
             if not (grid := self.grid(sheet)) or any(grid.numbers):

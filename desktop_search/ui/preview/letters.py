@@ -15,7 +15,10 @@ _WORD = re.compile(r"\w+")
 
 
 class PageLetters:
-    """Places are in shares of the page. An index is a place between two letters."""
+    """A page's text, with a box for each letter.
+
+    Boxes are in shares of the page. An index is a place between two letters.
+    """
 
     def __init__(self, text: str, boxes: list[Box]) -> None:
         self.text, self._boxes = text, boxes
@@ -88,7 +91,7 @@ class PageLetters:
         )
 
     def boxes_between(self, start: int, end: int) -> list[QRectF]:
-        """One for each line."""
+        """The boxes that cover a range of letters, one for each line."""
         parts = (range(max(start, line.start), min(end, line.stop)) for line in self.lines)
         return [
             box if part == line else self._bounds(part)

@@ -23,7 +23,7 @@ _SELECTED = "#cfdaff"
 
 
 class SelectablePages(PageView):
-    """Pages whose text can be selected."""
+    """A view of pages whose text can be selected."""
 
     copy_asked = Signal(object)
     """With the selection's two ends in order, or None."""

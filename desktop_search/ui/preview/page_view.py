@@ -19,17 +19,22 @@ _WIDEST = 2600
 
 @dataclass
 class DrawnPage:
+    """A page's image, with its marks and letters."""
+
     number: int
     image: QImage
     count: int
     marks: dict[int, list[Box]]
-    """By match."""
+    """The boxes of each match, by its number."""
     letters: PageLetters
     wanted_width: int
 
 
 class PageView(QAbstractScrollArea):
-    """Every page gets a slot shaped like the first one drawn, so no other has to be measured."""
+    """A scrolling view of a PDF's pages, or of one picture.
+
+    Every page gets a space shaped like the first one drawn, so no other has to be measured.
+    """
 
     wanted = Signal(int)
     """Asks for a page, which `add` brings. One is asked for at a time."""
@@ -198,7 +203,7 @@ class PageView(QAbstractScrollArea):
         return QSizeF(width, height if self._is_picture else max(40, width * self._shape))
 
     def _extent(self) -> QSizeF:
-        """Of all the pages, with the gaps around them."""
+        """The size of all the pages, with the gaps around them."""
         slot = self._slot()
         width = max(slot.width() + 2 * _GAP - 6, self.viewport().width())
         return QSizeF(width, self._count * (slot.height() + _GAP) + _GAP)

@@ -13,13 +13,15 @@ from desktop_search.ui.preview.attachment_strip import AttachmentStrip
 from desktop_search.ui.preview.header import Header
 from desktop_search.ui.preview.hit_text import HitText, Spot
 from desktop_search.ui.preview.passage_list import PassageList, spoken_passage
-from desktop_search.ui.preview.views import Views
+from desktop_search.ui.preview.views import ViewStack
 from desktop_search.ui.services import Services
 
 _NO_RELATIVES = Relatives(None, [], 0)
 
 
 class PreviewPane(QFrame):
+    """The pane that shows the selected hit: a heading, a list of passages and a view."""
+
     left = Signal()
     """The focus should go back to the search box."""
 
@@ -32,7 +34,7 @@ class PreviewPane(QFrame):
         self._relatives = _NO_RELATIVES
         self._spot: Spot | None = None
         self.header, self.passages = Header(services.keymap), PassageList(services)
-        self.views, self.attachments = Views(services), AttachmentStrip()
+        self.views, self.attachments = ViewStack(services), AttachmentStrip()
         self.text, self.pages, self.contents = self.views.text, self.views.pages, self.views.contents
         self.message = self.views.message
         layout = column(self.header, self.passages, self.views, self.attachments, spacing=0)
@@ -115,7 +117,7 @@ class PreviewPane(QFrame):
         return spot.page if unit >= Unit.PAGE else None, spot.line if unit is Unit.LINE else None
 
     def step_passage(self, step: int) -> None:
-        """In the order of the list while that is open, and otherwise in the file's."""
+        """Goes to another passage, in the list's order while that is open, and otherwise in the file's."""
         if not self.passages.isHidden():
             self.passages.step(step)
         elif self.views.shown and self.views.passage is not None:

@@ -25,11 +25,13 @@ def spoken_passage(spot: Spot) -> str:
 
 
 class _PassageModel(QAbstractListModel):
+    """A file's passages as a list model."""
+
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.order: Sequence[int] = ()
         self.spots: dict[int, Spot] = {}
-        """By row, for those near the view."""
+        """The passages near the view, by row."""
 
     def rowCount(self, parent: Index | None = None) -> int:
         return len(self.order)
@@ -40,6 +42,8 @@ class _PassageModel(QAbstractListModel):
 
 
 class _PassageDelegate(QAbstractItemDelegate):
+    """A delegate that paints one passage in the list."""
+
     def __init__(self, view: QTableView, model: _PassageModel, theme: Theme) -> None:
         super().__init__(view)
         self._view, self._model, self._theme = view, model, theme

@@ -25,6 +25,8 @@ _HEADING = 1.25
 
 
 class _Margin(QWidget):
+    """The strip beside the text that shows line or page numbers."""
+
     def __init__(self, view: "TextView") -> None:
         super().__init__(view)
         self._view = view
@@ -35,6 +37,8 @@ class _Margin(QWidget):
 
 
 class TextView(QPlainTextEdit):
+    """A view of an excerpt, with its matches marked."""
+
     edge_reached = Signal(int)
     """Asks for the excerpt around this section."""
     said = Signal(str)

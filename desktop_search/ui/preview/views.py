@@ -28,8 +28,8 @@ T = TypeVar("T")
 _WHEEL_NOTCH = 120
 
 
-class Views(QStackedWidget):
-    """Text, pages, a grid, a folder's contents or a message, and the work that feeds them."""
+class ViewStack(QStackedWidget):
+    """The preview's views, of which one shows: text, pages, a grid, a folder's contents or a message."""
 
     arrived = Signal(object)
     """With the spot that is now on show, or None for the start of the file."""

@@ -27,6 +27,8 @@ _PREFIX = "message-"
 
 
 class Wish(StrEnum):
+    """What a later launch asks of the running window."""
+
     SHOW = "show"
     TOGGLE = "toggle"
     STAY = "stay"
