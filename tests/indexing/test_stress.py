@@ -113,6 +113,7 @@ def test_a_storm_beside_searching_processes(engine, folder, tmp_path):
     assert max(descriptors for sample in samples for _, descriptors in sample) < (
         1000 if psutil.WINDOWS else 200
     )
+    assert max(megabytes for sample in samples for megabytes, _ in sample) < (400 if FULL_STRESS else 120)
 
 
 def _footprint(process):

@@ -6,6 +6,7 @@ import random
 import tarfile
 import zlib
 
+import py7zr
 import pytest
 import zstandard
 
@@ -59,6 +60,18 @@ def test_nested_members_are_read_and_extracted(pack):
     assert extracted("outer", content, "2024/inner/счёт.txt") == b"amount"
     with pytest.raises(MemberError, match="no longer"):
         extracted("outer", content, "2024/gone.txt")
+
+
+def test_py7zr_lets_us_rename_members_before_it_unpacks_them():
+    """It does not promise this, and without it one odd path or repeated name would cost other members."""
+    packed = io.BytesIO()
+    with py7zr.SevenZipFile(packed, "w") as archive:
+        for number, name in enumerate(["../up.txt", "same.txt", "same.txt"]):
+            archive.writestr(f"text {number}", f"{number}.txt")
+            archive.header.files_info.files[-1]["filename"] = name  # it refuses to write the first
+    found = documents("a.7z", packed.getvalue())
+
+    assert [each.text for each in found[1:]] == ["text 0", "text 1", "text 2"]
 
 
 @every_archive

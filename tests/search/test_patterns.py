@@ -131,6 +131,7 @@ def test_snippets_and_previews_mark_the_words_that_a_match_touches(index):
         ("ab(?=c)", "character 3.*no look-around"),
         ("a[z-a]", "character 3.*range"),
         ("ab\\", "character 3.*trailing"),
+        (r"\pL{1000}" * 3, "has a fault: pattern too large"),
     ],
 )
 def test_a_bad_pattern_is_told_where_its_fault_is(engine, pattern, message):

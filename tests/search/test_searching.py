@@ -7,6 +7,7 @@ import weakref
 import pytest
 
 from desktop_search.errors import SettingError
+from desktop_search.ranking.recipes import RECIPES
 from desktop_search.settings.values import RANKERS
 from tests.support import found, write_files
 
@@ -61,6 +62,10 @@ def test_parameters_and_ranker_change_without_a_rebuild(index):
     assert engine.generation() == generation
     with pytest.raises(SettingError, match="no ranker named"):
         engine.search("heron", ranker="best")
+
+
+def test_the_settings_offer_every_ranker():
+    assert tuple(RECIPES) == RANKERS
 
 
 @pytest.mark.parametrize("ranker", RANKERS)
