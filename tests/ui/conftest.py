@@ -38,7 +38,7 @@ def opener(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", f"{opener.folder}{os.pathsep}{os.environ['PATH']}")
     if sys.platform == "win32":
         monkeypatch.setattr(os, "startfile", opener.record)
-        shell = "desktop_search.engine.opening.windows"
+        shell = "desktop_search.opening.windows"
         monkeypatch.setattr(f"{shell}.reveal", lambda paths: opener.record(paths[0].parent))
         monkeypatch.setattr(f"{shell}.default_handler", lambda path: None)
     return opener
