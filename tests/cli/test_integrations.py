@@ -23,7 +23,7 @@ from tests.support import COMMAND, eventually, write_files
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's programs and odd names")
 MANUAL = (Path(__file__).parents[2] / "docs/integrations.md").read_text("utf-8")
-ODD_NAME = os.fsdecode(b"caf\xe9.txt")
+ODD_NAME = "caf\udce9.txt"
 LOG = "".join(
     f"line {number}\n" if number % 5 else f"{'wörd ' * (number % 9 if number % 700 else 9000)}stork stork\f\n"
     for number in range(1, 2200)

@@ -87,10 +87,11 @@ installer() {
 suite() {
     local status=0 tests
     cd "$share"
+    cp "$root"/usr/share/fonts/truetype/dejavu/* "$drive/windows/Fonts"
     for tests in ${TESTS:-src/tests/*/ src/tests/test_*.py}; do
         [[ $tests != */desktops/ ]] || continue
         echo "== $tests"
-        windows "$python" -m pytest -q --tb=short -p no:cacheprovider --timeout 600 "$tests" || (($? == 5)) || status=1
+        windows "$python" -m pytest -q --tb=short --show-capture=no -p no:cacheprovider --timeout 600 "$tests" || (($? == 5)) || status=1
     done
     return $status
 }

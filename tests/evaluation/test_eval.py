@@ -4,7 +4,6 @@ from pathlib import Path
 from statistics import fmean
 
 import pytest
-import pytrec_eval
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -13,6 +12,8 @@ from desktop_search.evaluation.metrics import measure
 from desktop_search.evaluation.runs import indexed
 from desktop_search.search.options import Options
 from tests.support import SHARED, run_command
+
+pytrec_eval = pytest.importorskip("pytrec_eval")
 
 HOUSEHOLD = Path(__file__).parent / "household"
 TREC_NAMES = {
