@@ -174,7 +174,7 @@ def build_ours_from_text(texts: Sequence[tuple[str, str]], folder: Path) -> None
             change.added.append(entry)
             writer.commit(change)
     entries, jobs = list(writer.snapshot.manifest.segments), []
-    while sources := choose_merge(entries, is_busy=False, lanes=max(1, CORES - len(jobs))):
+    while sources := choose_merge(entries, is_busy=False, slots=max(1, CORES - len(jobs))):
         jobs.append(MergeJob(folder, new_batch(), sources))
         entries = [entry for entry in entries if entry not in sources]
     for job in jobs:

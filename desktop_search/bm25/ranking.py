@@ -15,7 +15,7 @@ from desktop_search.loops.layout import ANY_LANGUAGE, Field, Grade
 from desktop_search.loops.packed import OCCURRENCE_BITS, document_of
 from desktop_search.loops.score import Scoreboard
 from desktop_search.ranking.recipes import Parameters, Recipe
-from desktop_search.ranking.scorer import Scorer, Weighted
+from desktop_search.ranking.scorer import Scorer, WeightedTally
 from desktop_search.store.snapshot import Snapshot
 from desktop_search.store.terms import TermReader
 
@@ -98,7 +98,7 @@ class CorpusRanker:
             in_full += 1
 
     def _score_in_full(self, words: list[tuple[_CorpusWord, int]]) -> Scoreboard:
-        weighted = [Weighted(word.cells, repeats * word.idf) for word, repeats in words]
+        weighted = [WeightedTally(word.cells, repeats * word.idf) for word, repeats in words]
         return self.scorer.score(self._recipe, self._parameters, weighted)
 
     def _words(self, tokens: Iterable[str]) -> list[tuple[_CorpusWord, int]]:

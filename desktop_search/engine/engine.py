@@ -18,7 +18,7 @@ from desktop_search.errors import DamagedIndexError, FolderError, NoRoomError
 from desktop_search.query.parser import parse
 from desktop_search.records.results import Facets, Hit, Match, Order, Relatives, Results
 from desktop_search.records.status import ExclusionChange, Progress, Status, Verdict
-from desktop_search.records.unread import Unread
+from desktop_search.records.unread import UnreadCounts
 from desktop_search.search.hits import make_hits
 from desktop_search.search.options import Options
 from desktop_search.search.searcher import Searcher
@@ -128,12 +128,12 @@ class Engine:
 
     def survey(
         self, query: str, as_you_type: bool = False, listed: int = 0, *, cancel: Event | None = None
-    ) -> tuple[Facets, Unread]:
+    ) -> tuple[Facets, UnreadCounts]:
         """The facets, and the unread files that could change them. `listed` of those are named."""
         from desktop_search.readers.recognition import missing_ocr
         from desktop_search.search.facets import count_facets
 
-        def survey(searcher: Searcher) -> tuple[Facets, Unread]:
+        def survey(searcher: Searcher) -> tuple[Facets, UnreadCounts]:
             full = searcher.tiers(parse(query, as_you_type), self._searchers.options()).full
             return count_facets(searcher.family, full.mask), self._unread.find(
                 searcher.snapshot, full, listed

@@ -15,10 +15,10 @@ _AT_ONCE = 4
 _CROWDED = 80
 
 
-def choose_merge(entries: Sequence[SegmentEntry], is_busy: bool, lanes: int = 1) -> list[SegmentEntry]:
+def choose_merge(entries: Sequence[SegmentEntry], is_busy: bool, slots: int = 1) -> list[SegmentEntry]:
     """Segments to merge now, or none. While `is_busy` more are on their way, so merging would be wasted.
 
-    A large tier is shared out between `lanes` merges, and this returns the first share.
+    A large tier is shared out between `slots` merges, and this returns the first share.
     """
     by_size = sorted(entries, key=_live_bytes)
     for first in range(len(by_size)):
@@ -27,11 +27,11 @@ def choose_merge(entries: Sequence[SegmentEntry], is_busy: bool, lanes: int = 1)
         tier, total = [by_size[first]], _live_bytes(by_size[first])
         for entry in by_size[first + 1 :]:
             size = _live_bytes(entry)
-            if size > total * (2 if len(tier) < _AT_ONCE - 1 else 1) or total + size > _LARGEST * lanes:
+            if size > total * (2 if len(tier) < _AT_ONCE - 1 else 1) or total + size > _LARGEST * slots:
                 break
             tier.append(entry)
             total += size
-        shares = max(1, min(lanes, int(total // _LEAST_SHARE), len(tier) // _AT_ONCE))
+        shares = max(1, min(slots, int(total // _LEAST_SHARE), len(tier) // _AT_ONCE))
         share = tier[::shares]
         while sum(map(_live_bytes, share)) > _LARGEST:
             share.pop()

@@ -64,7 +64,7 @@ def _grown(old: object, needed: int) -> np.ndarray:
 @cython.final
 @cython.cclass
 class TermTable:
-    """Tokens are told apart by a 64-bit fingerprint, which is one-to-one for those under eight bytes."""
+    """The distinct terms met so far, told apart by a 64-bit fingerprint that is exact under eight bytes."""
 
     _slots: U64s  # fingerprint and term, in turn
     _shift: i64

@@ -67,6 +67,8 @@ PAGE_BITS = 16
 
 
 class Field(IntEnum):
+    """The part of a document in which a term stands."""
+
     TEXT = 0
     NAME = 1
     TITLE = 2

@@ -84,7 +84,7 @@ def pass_down(steps: U8s, folders: ConstU32s, parents: ConstU32s, containers: Co
 @cython.final
 @cython.cclass
 class Scoreboard:
-    """Its work grows with the documents it is given, not with the index. One thread at a time."""
+    """A score for each document. Its work grows with those it is given. One thread at a time."""
 
     _lengths: ConstF64s
     _tie_order: ConstU64s

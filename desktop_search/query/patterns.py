@@ -31,14 +31,14 @@ _MOST_IN_A_LINE = 100
 """The search for each match may read the rest of its line, so finding them all could take quadratic time."""
 
 
-class Required(NamedTuple):
+class Requirement(NamedTuple):
     """A match holds all that some branch lists.
 
     A string is a run of small ASCII letters, which may stand in any case, with a space wherever one word
     must end and the next begin.
     """
 
-    branches: list[list["str | Required"]]
+    branches: list[list["str | Requirement"]]
 
 
 class LinePattern:
@@ -134,9 +134,9 @@ def _atoms(tokens: list[str]) -> Iterator[str]:
             yield token
 
 
-def _required(atoms: Iterator[str]) -> Required:
+def _required(atoms: Iterator[str]) -> Requirement:
     """Reads up to the end of a group. An empty string stands for whatever is no certain letter or gap."""
-    branches: list[list[str | Required]] = [[""]]
+    branches: list[list[str | Requirement]] = [[""]]
     for atom in atoms:
         items = branches[-1]
         if atom == ")":
@@ -152,14 +152,14 @@ def _required(atoms: Iterator[str]) -> Required:
             items[-1] = _MAYBE_GAP if atom.startswith(_OPTIONAL) else items[-1]
         elif atom.startswith(_OPTIONAL) or isinstance(items[-1], str):
             items[-1] = ""
-    return Required([_runs(items) for items in branches])
+    return Requirement([_runs(items) for items in branches])
 
 
-def _runs(items: list[str | Required]) -> list[str | Required]:
+def _runs(items: list[str | Requirement]) -> list[str | Requirement]:
     """The runs of letters, longest first because those narrow most, and then the groups."""
     letters = "".join(item if item and isinstance(item, str) else "|" for item in items)
     spaced = (" ".join(run.split()) for run in letters.replace(_MAYBE_GAP, "").split("|"))
     runs = sorted(
         (run for run in spaced if len(run.replace(" ", "")) >= _SHORTEST_RUN), key=len, reverse=True
     )
-    return [*dict.fromkeys(runs), *(item for item in items if isinstance(item, Required))]
+    return [*dict.fromkeys(runs), *(item for item in items if isinstance(item, Requirement))]

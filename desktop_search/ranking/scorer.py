@@ -13,7 +13,7 @@ from desktop_search.ranking.recipes import Parameters, Recipe, WordStatistics, r
 EVERY_DOCUMENT = b""
 
 
-class Weighted(NamedTuple):
+class WeightedTally(NamedTuple):
     """A word's occurrences, and the weight that they are scored with."""
 
     cells: np.ndarray
@@ -54,7 +54,7 @@ class Scorer:
         self,
         recipe: Recipe,
         parameters: Parameters,
-        words: Iterable[Weighted],
+        words: Iterable[WeightedTally],
         allowed: bytes | memoryview = EVERY_DOCUMENT,
         flag_table: np.ndarray | None = None,
     ) -> Scoreboard:

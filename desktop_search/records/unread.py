@@ -11,7 +11,7 @@ class UnreadFile(NamedTuple):
     reason: str
 
 
-class Unread(NamedTuple):
+class UnreadCounts(NamedTuple):
     """The unread files that pass a query's filters and are not full matches already."""
 
     scans: int = 0

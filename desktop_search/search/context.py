@@ -12,7 +12,7 @@ from desktop_search.query.facts import FactFinder
 from desktop_search.query.tree import Scope
 from desktop_search.query.vocabulary import ENGLISH
 from desktop_search.records.document import Kind
-from desktop_search.search.matchers import AllOf, AnyOf, Checked, Mask, Matcher, Placed
+from desktop_search.search.matchers import AllOf, AnyOf, CheckedSpans, Mask, Matcher, SpanMatcher
 from desktop_search.store.family import Family
 
 _FIELDS = {
@@ -26,10 +26,10 @@ _OF_MESSAGES = (Scope.FROM, Scope.TO, Scope.SUBJECT)
 _TITLE_POSITION = field_position(Field.TITLE)
 
 
-class Inherited(NamedTuple):
+class Inheritance(NamedTuple):
     """The rows that have a word from a folder that they are in, or from their message."""
 
-    word: Placed
+    word: SpanMatcher
     steps: np.ndarray
     """For each row, how far up the word is, from 1. Zero if it is nowhere."""
     mask: np.ndarray
@@ -47,9 +47,11 @@ class Context:
         self.fact_finder = FactFinder(ENGLISH)
         self._snapshot = family.snapshot
         # A keystroke changes only the last word, and the others' matchers live on.
-        self._steps: WeakKeyDictionary[Placed, tuple[np.ndarray, np.ndarray] | None] = WeakKeyDictionary()
+        self._steps: WeakKeyDictionary[SpanMatcher, tuple[np.ndarray, np.ndarray] | None] = (
+            WeakKeyDictionary()
+        )
 
-    def scoped(self, word: Placed, scope: Scope) -> Matcher:
+    def scoped(self, word: SpanMatcher, scope: Scope) -> Matcher:
         """`word` was built for `fields_of(scope)`."""
         matcher: Matcher = _in_zones(word, _ZONES[scope].first_position) if scope in _ZONES else word
         if scope not in _OF_MESSAGES:
@@ -58,18 +60,18 @@ class Context:
         messages[self.family.attached_to(messages)] = True
         return Mask(messages)
 
-    def hashtag(self, word: Placed) -> Matcher:
+    def hashtag(self, word: SpanMatcher) -> Matcher:
         tags = _in_zones(
             word.narrowed(1 << Field.CONTEXT), Zone.TAGS.first_position, Zone.HASHTAGS.first_position
         )
         return AnyOf([AllOf([word, Mask(self._of_kind(Kind.CODE))]), tags])
 
-    def inherited(self, word: Placed) -> Inherited | None:
+    def inherited(self, word: SpanMatcher) -> Inheritance | None:
         if word not in self._steps:
             self._steps[word] = None if (steps := self._steps_from(word)) is None else (steps, steps != 0)
-        return Inherited(word, *known) if (known := self._steps[word]) else None
+        return Inheritance(word, *known) if (known := self._steps[word]) else None
 
-    def _steps_from(self, word: Placed) -> np.ndarray | None:
+    def _steps_from(self, word: SpanMatcher) -> np.ndarray | None:
         family, steps = self.family, None
         folders = word.census.folders if word.is_exact else np.flatnonzero(word.match(self._snapshot.folders))
         if len(folders):
@@ -87,8 +89,8 @@ class Context:
         return mask
 
 
-def _in_zones(word: Placed, *first_positions: int) -> Placed:
-    return Checked(word, partial(_spans_in_zones, first_positions))
+def _in_zones(word: SpanMatcher, *first_positions: int) -> SpanMatcher:
+    return CheckedSpans(word, partial(_spans_in_zones, first_positions))
 
 
 def _spans_in_zones(first_positions: tuple[int, ...], spans: np.ndarray) -> np.ndarray:

@@ -8,7 +8,7 @@ from desktop_search.analysis.languages import stop_word_masks
 from desktop_search.analysis.tokens import tokenize
 from desktop_search.loops.scan import Scanner
 from desktop_search.search.expansion import PLAIN_FIELDS, Expander
-from desktop_search.search.plan import Scored
+from desktop_search.search.plan import ScoredWord
 from desktop_search.store.text import TextReader
 
 _SAMPLED_BLOCKS = 3
@@ -17,7 +17,7 @@ _LOOKED_UP = 120
 
 def telling_words(
     expander: Expander, text: TextReader, scanner: Scanner, documents: list[tuple[int, float]], count: int
-) -> list[Scored]:
+) -> list[ScoredWord]:
     """`documents` come with weights. A word's weight is its weighted share of their text."""
     shares: defaultdict[str, float] = defaultdict(float)
     for document, weight in documents:
@@ -43,5 +43,5 @@ def telling_words(
         identity = frozenset(term.selection[1::3].tolist())  # the forms of one word select the same lists
         if len(term.cells) > 1 and identity not in seen:
             seen.add(identity)
-            candidates.append((share * math.log(1 + total / len(term.cells)), Scored(term, share)))
+            candidates.append((share * math.log(1 + total / len(term.cells)), ScoredWord(term, share)))
     return [scored for _, scored in sorted(candidates, key=lambda entry: -entry[0])[:count]]

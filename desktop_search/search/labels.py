@@ -8,7 +8,7 @@ from desktop_search.analysis.tokens import encode
 from desktop_search.loops.layout import FIELD_POSITIONS, Field, field_position
 from desktop_search.loops.packed import document_of, position_of
 from desktop_search.records.results import Hit
-from desktop_search.search.context import Inherited
+from desktop_search.search.context import Inheritance
 from desktop_search.search.matchers import sorted_events
 from desktop_search.search.snippets import Snippets, character_ranges
 from desktop_search.store.family import Family
@@ -18,13 +18,13 @@ _TITLE = field_position(Field.TITLE)
 
 
 class LabelMarker:
-    """Fills in `Hit.title_highlights` and `Hit.path_highlights`."""
+    """The source of `Hit.title_highlights` and `Hit.path_highlights`."""
 
     def __init__(self, family: Family, snippets: Snippets) -> None:
         self._family = family
         self._snippets = snippets
 
-    def mark(self, hits: dict[int, Hit], events: np.ndarray, inherited: Sequence[Inherited]) -> None:
+    def mark(self, hits: dict[int, Hit], events: np.ndarray, inherited: Sequence[Inheritance]) -> None:
         """`hits` are by document, and `events` are those of their snippets."""
         for document, own in _in_labels(events).items():
             hit = hits[document]
@@ -37,7 +37,7 @@ class LabelMarker:
         if telling := [each for each in inherited if not each.word.is_wide]:
             self._mark_folders(hits, telling)
 
-    def _mark_folders(self, hits: dict[int, Hit], inherited: Sequence[Inherited]) -> None:
+    def _mark_folders(self, hits: dict[int, Hit], inherited: Sequence[Inheritance]) -> None:
         """Each word is marked in the nearest folder that has it."""
         family = self._family
         above = {

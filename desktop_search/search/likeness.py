@@ -9,7 +9,7 @@ from desktop_search.search.expansion import Expander
 from desktop_search.search.feedback import telling_words
 from desktop_search.search.matchers import Mask, Matcher
 from desktop_search.search.meaning import Meaning, QueryMeaning
-from desktop_search.search.plan import Scored, holding_any_of
+from desktop_search.search.plan import ScoredWord, holding_any_of
 from desktop_search.semantic.nearest import VectorIndex
 from desktop_search.store.text import TextReader
 from desktop_search.systems import file_system
@@ -27,7 +27,7 @@ class Likeness:
         self._scanner = scanner
         self._vector_indexes: dict[str, VectorIndex | None] = {}
 
-    def telling_words(self, documents: list[tuple[int, float]], count: int) -> list[Scored]:
+    def telling_words(self, documents: list[tuple[int, float]], count: int) -> list[ScoredWord]:
         return telling_words(self._expander, self._text, self._scanner, documents, count)
 
     def vector_index(self, meaning: QueryMeaning | None) -> VectorIndex | None:
@@ -40,7 +40,7 @@ class Likeness:
 
     def resembling(
         self, query_meaning: QueryMeaning | None, notices: list[str], place: str
-    ) -> tuple[Matcher, list[Scored], Meaning | None]:
+    ) -> tuple[Matcher, list[ScoredWord], Meaning | None]:
         if (document := self._document_at(place)) is None:
             notices.append(f"like: takes the path of an indexed file, and “{place}” is not one.")
             return Mask(np.zeros(self._snapshot.row_count, bool)), [], None
@@ -53,7 +53,7 @@ class Likeness:
         heaviest = max((weight for _, weight in words), default=1)
         return (
             Mask(mask & others),
-            [Scored(word, (weight / heaviest) ** 0.5) for word, weight in words],
+            [ScoredWord(word, (weight / heaviest) ** 0.5) for word, weight in words],
             meaning,
         )
 

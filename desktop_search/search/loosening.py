@@ -7,7 +7,7 @@ import numpy as np
 
 from desktop_search.analysis.characters import is_unspaced
 from desktop_search.query.tree import Either, Extension, InFolder, Node, Not, Query, Wildcard, Word, is_filter
-from desktop_search.search.matchers import Placed
+from desktop_search.search.matchers import SpanMatcher
 from desktop_search.search.plan import Plan
 from desktop_search.search.snippets import Snippets
 
@@ -27,7 +27,7 @@ def inside_longer_words(plan: Plan, has_hits: bool, is_corrected: bool, term_cou
         (clause.matcher.census.documents, index)
         for clause in ([] if plan.query.is_pasted else plan.clauses)
         for index, node in enumerate(nodes)
-        if clause.node is node and isinstance(clause.matcher, Placed) and _may_be_inside(node)
+        if clause.node is node and isinstance(clause.matcher, SpanMatcher) and _may_be_inside(node)
     )
     if has_hits and term_count > _QUICK_DICTIONARY:
         words = []

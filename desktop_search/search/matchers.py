@@ -63,7 +63,7 @@ class WordCensus(NamedTuple):
     """Those that have it in their name."""
 
 
-class Placed(Matcher):
+class SpanMatcher(Matcher):
     """A matcher of something that stands at places in a document."""
 
     is_wide = False
@@ -84,11 +84,11 @@ class Placed(Matcher):
         """The events, or just enough of them for a snippet where finding them all is costly."""
         return self.events(rows, label)
 
-    def narrowed(self, fields: int) -> "Placed":
+    def narrowed(self, fields: int) -> "SpanMatcher":
         """The same, but perhaps quicker, for a caller that ignores the spans in other fields."""
         return self
 
-    def by_grade(self) -> tuple["Placed", "Placed | None"]:
+    def by_grade(self) -> tuple["SpanMatcher", "SpanMatcher | None"]:
         """The word as it was typed, and its other forms."""
         return self, None
 
@@ -125,7 +125,7 @@ class Placed(Matcher):
             yield self.spans(self.reader.snapshot.rows_of(candidates[first : first + _DOCUMENTS_AT_ONCE]))
 
 
-class Term(Placed):
+class Term(SpanMatcher):
     """One query word: all the terms that answer it."""
 
     def __init__(self, reader: TermReader, selection: np.ndarray, is_wide: bool = False) -> None:
@@ -168,7 +168,7 @@ class Term(Placed):
         """Less the completions that join three parts or more."""
         return self._keeping(widest_completion=2)
 
-    def by_grade(self) -> tuple[Placed, Placed | None]:
+    def by_grade(self) -> tuple[SpanMatcher, SpanMatcher | None]:
         typed = self._keeping(typed=1)
         return (
             (self, None) if len(typed.selection) == len(self.selection) else (typed, self._keeping(typed=0))
@@ -181,12 +181,14 @@ class Term(Placed):
 
 
 class Edge(NamedTuple):
+    """A word that leads from one node of a lattice to a later one."""
+
     start: int
     end: int
-    word: Placed
+    word: SpanMatcher
 
 
-class Lattice(Placed):
+class Lattice(SpanMatcher):
     """Words in a row, with several ways to cut them up: any path of edges from 0 to `length` matches.
 
     A phrase is the simplest one. So e-mail finds both e mail and email, and 555-0104 finds 55 501 04.
@@ -256,10 +258,10 @@ class Lattice(Placed):
         return _union(arrived.get(self._length, []))
 
 
-class Alternatives(Placed):
+class Alternatives(SpanMatcher):
     """Ways to write one word. Each is tallied for its score anyway, so matching reads no positions."""
 
-    def __init__(self, reader: TermReader, ways: Sequence[Placed]) -> None:
+    def __init__(self, reader: TermReader, ways: Sequence[SpanMatcher]) -> None:
         super().__init__(reader)
         self._ways = ways
 
@@ -278,12 +280,12 @@ class Alternatives(Placed):
         return _union([way.spans(rows) for way in self._ways])
 
 
-class Checked(Placed):
-    """Keeps the spans of another matcher that pass a test."""
+class CheckedSpans(SpanMatcher):
+    """The spans of another matcher that pass a test."""
 
     is_exact = False
 
-    def __init__(self, inner: Placed, keep: Callable[[np.ndarray], np.ndarray]) -> None:
+    def __init__(self, inner: SpanMatcher, keep: Callable[[np.ndarray], np.ndarray]) -> None:
         super().__init__(inner.reader)
         self._inner = inner
         self._keep = keep
@@ -299,12 +301,12 @@ class Checked(Placed):
         return self._latest[1]
 
 
-class Near(Placed):
+class Near(SpanMatcher):
     """Words in any order, with at most `slack` others among them."""
 
     is_exact = False
 
-    def __init__(self, reader: TermReader, words: Sequence[Placed], slack: int) -> None:
+    def __init__(self, reader: TermReader, words: Sequence[SpanMatcher], slack: int) -> None:
         if len(words) > MAX_LABEL:
             raise QueryError(f"A phrase with ~ can have {MAX_LABEL} words, and this one has {len(words)}.")
         super().__init__(reader)
@@ -391,7 +393,7 @@ def sorted_events(runs: list[np.ndarray]) -> np.ndarray:
     return events
 
 
-def _in_a_row(words: list[Placed], rows: np.ndarray) -> np.ndarray:
+def _in_a_row(words: list[SpanMatcher], rows: np.ndarray) -> np.ndarray:
     """For a phrase that repeats itself. It is joined by halves, and equal halves are worked out only once."""
     spans = {word: word.spans(rows) for word in set(words)}
     level = [spans[word] for word in words]

@@ -20,6 +20,8 @@ _LEAST_SHARE_OF_BEST = 0.7
 
 
 class QueryMeaning(NamedTuple):
+    """What the embedding model makes of a query."""
+
     model: str
     """The model's identity."""
     vector: np.ndarray | None

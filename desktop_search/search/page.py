@@ -8,7 +8,7 @@ from desktop_search.search import hits as listing
 from desktop_search.search.labels import LabelMarker
 from desktop_search.search.meaning import Meaning
 from desktop_search.search.options import Options
-from desktop_search.search.rank import Ranked, Ranker
+from desktop_search.search.rank import Ranker, Ranking
 from desktop_search.search.snippets import Snippets
 from desktop_search.search.tiers import Tier
 from desktop_search.semantic.passages import LONGEST_WORDS
@@ -45,7 +45,7 @@ class Pager:
             self._describe(documents, hits)
         return hits, listed
 
-    def _ranked(self, limit: int) -> tuple[Ranked, int]:
+    def _ranked(self, limit: int) -> tuple[Ranking, int]:
         if not self._options.fold_copies:
             return self._first(limit), self._tier.size
         depth = 2 * limit + 1
@@ -53,19 +53,19 @@ class Pager:
             documents, scores, _ = self._first(depth)
             kept = listing.without_copies(self._snapshot, documents)
             if len(kept) > limit or depth >= self._tier.size:
-                return Ranked([documents[at] for at in kept], [scores[at] for at in kept]), len(kept)
+                return Ranking([documents[at] for at in kept], [scores[at] for at in kept]), len(kept)
             depth *= 4
 
-    def _first(self, count: int) -> Ranked:
+    def _first(self, count: int) -> Ranking:
         _, _, mask, size = self._tier
         order, reverse, count = self._options.order, self._options.reverse, min(count, size)
         if order is Order.RELEVANCE and reverse:
             ranked = self._ranker.best(mask, size, size)
-            return Ranked(ranked.documents[::-1][:count], ranked.scores[::-1][:count])
+            return Ranking(ranked.documents[::-1][:count], ranked.scores[::-1][:count])
         if order is Order.RELEVANCE:
             return self._ranker.best(mask, size, count)
         documents = listing.first_in_order(self._family, mask, order, count, reverse)
-        return Ranked(documents, self._ranker.scores_of(documents))
+        return Ranking(documents, self._ranker.scores_of(documents))
 
     def _describe(self, documents: list[int], hits: list[Hit]) -> None:
         plan, options = self._tier.plan, self._options

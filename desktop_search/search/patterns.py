@@ -15,11 +15,11 @@ from desktop_search.analysis.tokens import word_bounds
 from desktop_search.loops.layout import MAX_EVENT_WORDS
 from desktop_search.loops.packed import document_of, labelled, span
 from desktop_search.loops.scan import Scanner
-from desktop_search.query.patterns import LinePattern, Required
+from desktop_search.query.patterns import LinePattern, Requirement
 from desktop_search.query.tree import Pattern
 from desktop_search.search.letters import Letters
 from desktop_search.search.lines import LineReader, Lines
-from desktop_search.search.matchers import NO_SPANS, Placed
+from desktop_search.search.matchers import NO_SPANS, SpanMatcher
 from desktop_search.store.terms import TermReader
 from desktop_search.store.text import TextReader
 
@@ -58,7 +58,7 @@ class PatternFinder:
         self._sweeps: dict[str, Sweep] = {}
         self.deadline = Deadline()
 
-    def matcher(self, node: Pattern) -> Placed:
+    def matcher(self, node: Pattern) -> SpanMatcher:
         """The latest sweeps are kept, since a query that is being typed asks for them again."""
         sweep = self._sweeps.pop(node.text, None) or Sweep(self._reader, self._lines, self._letters, node)
         self._sweeps[node.text] = sweep
@@ -129,14 +129,14 @@ class Sweep:
         places = self._narrowed(self.pattern.required, self._documents)
         return None if places is None else np.sort(places)
 
-    def _narrowed(self, required: Required, within: np.ndarray) -> np.ndarray | None:
+    def _narrowed(self, required: Requirement, within: np.ndarray) -> np.ndarray | None:
         if not all(required.branches):
             return None
         found = [self._rarest(branch, within) for branch in required.branches]
         narrowed = [places for places in found if places is not None]
         return np.concatenate(narrowed) if len(narrowed) == len(found) else None
 
-    def _rarest(self, items: list[str | Required], within: np.ndarray) -> np.ndarray | None:
+    def _rarest(self, items: list[str | Requirement], within: np.ndarray) -> np.ndarray | None:
         """The places of the rarest item, in the documents that may have them all."""
         rarest = None
         for item in items:
@@ -158,7 +158,7 @@ class Sweep:
         return mask
 
 
-class _PatternMatcher(Placed):
+class _PatternMatcher(SpanMatcher):
     """A sweep as a matcher. Its spans are the words that the pattern touches."""
 
     is_exact = False

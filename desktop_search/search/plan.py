@@ -16,10 +16,10 @@ from desktop_search.query.filters import parse_filter
 from desktop_search.query.synonyms import synonym_key
 from desktop_search.query.values import has_digit, runs_of_values
 from desktop_search.records.document import Kind
-from desktop_search.search.context import Context, Inherited
+from desktop_search.search.context import Context, Inheritance
 from desktop_search.search.filtering import filter_mask
 from desktop_search.search.leaves import Leaves
-from desktop_search.search.matchers import AllOf, AnyOf, Mask, Matcher, Placed, Without
+from desktop_search.search.matchers import AllOf, AnyOf, Mask, Matcher, SpanMatcher, Without
 from desktop_search.search.meaning import Meaning
 from desktop_search.search.stop_words import is_stop_word, stop_languages
 from desktop_search.search.words import WordBuilder, Words
@@ -46,8 +46,10 @@ class Clause(NamedTuple):
         return _label(self.node)
 
 
-class Scored(NamedTuple):
-    word: Placed
+class ScoredWord(NamedTuple):
+    """A word that counts towards the score, and by how much."""
+
+    word: SpanMatcher
     weight: float = 1.0
 
 
@@ -56,7 +58,7 @@ class MetFact(NamedTuple):
 
     fact: Fact
     mask: np.ndarray
-    words: list[Placed]
+    words: list[SpanMatcher]
 
 
 @dataclass
@@ -65,13 +67,13 @@ class Plan:
 
     query: tree.Query
     clauses: list[Clause] = field(default_factory=list)
-    scored: list[Scored] = field(default_factory=list)
-    sequence: list[tuple[Placed, bool]] = field(default_factory=list)
+    scored: list[ScoredWord] = field(default_factory=list)
+    sequence: list[tuple[SpanMatcher, bool]] = field(default_factory=list)
     """The query's words in order, and whether each is a stop word."""
     shown: list[Words] = field(default_factory=list)
-    firm_words: set[Placed] = field(default_factory=set)
+    firm_words: set[SpanMatcher] = field(default_factory=set)
     """The scored words that a near miss must have too."""
-    inherited: list[Inherited] = field(default_factory=list)
+    inherited: list[Inheritance] = field(default_factory=list)
     facts: list[MetFact] = field(default_factory=list)
     asks_for_folders: bool = False
     """Whether it has type:folder."""
@@ -80,14 +82,14 @@ class Plan:
     meaning: Meaning | None = None
 
     @property
-    def fact_words(self) -> set[Placed]:
+    def fact_words(self) -> set[SpanMatcher]:
         return {word for met in self.facts for word in met.words}
 
 
-Resemble = Callable[[str], tuple[Matcher, list[Scored], Meaning | None]]
+Resemble = Callable[[str], tuple[Matcher, list[ScoredWord], Meaning | None]]
 
 
-def holding_any_of(scored: list[Scored], snapshot: Snapshot) -> np.ndarray:
+def holding_any_of(scored: list[ScoredWord], snapshot: Snapshot) -> np.ndarray:
     return holding_any([word.cells for word in dict(scored)], snapshot.row_count)
 
 
@@ -100,7 +102,7 @@ class Planner:
         fields: int,
         context: Context,
         resemble: Resemble,
-        find_pattern: Callable[[tree.Pattern], Placed],
+        find_pattern: Callable[[tree.Pattern], SpanMatcher],
     ) -> None:
         self.expander = builder.expander
         self.family = context.family
@@ -185,7 +187,7 @@ class Planner:
                 return
         if node.is_prefix:  # "the" may be on its way to "thermostat"
             if words := self._builder.word(node.text, self._fields, True):
-                plan.scored += [Scored(term) for _, term in words.parts]
+                plan.scored += [ScoredWord(term) for _, term in words.parts]
                 plan.sequence += [(term, False) for _, term in words.parts]
         elif len(plan.query.clauses) <= 6 and (words := self._builder.phrase(node.text, self._fields, False)):
             plan.sequence += [(term, True) for _, term in words.parts]
@@ -256,10 +258,10 @@ class Planner:
         ]
         for (_, part), is_stop in zip(words.parts, stops, strict=True):
             if not is_stop or all(stops):
-                plan.scored.append(Scored(part, weight * words.part_weight))
+                plan.scored.append(ScoredWord(part, weight * words.part_weight))
             if is_in_sequence:
                 plan.sequence.append((part, is_stop and not all(stops)))
-        plan.scored += [Scored(other, weight * share) for other, share in words.others]
+        plan.scored += [ScoredWord(other, weight * share) for other, share in words.others]
         plan.shown.append(words)
         return words.matcher
 

@@ -12,9 +12,9 @@ from desktop_search.loops.positions import closeness
 from desktop_search.loops.stretches import stretch_odds
 from desktop_search.ranking.recipes import Closeness
 from desktop_search.ranking.stretch import StretchModel
-from desktop_search.search.context import Inherited
+from desktop_search.search.context import Inheritance
 from desktop_search.search.expansion import PLAIN_FIELDS
-from desktop_search.search.matchers import Placed, sorted_events
+from desktop_search.search.matchers import SpanMatcher, sorted_events
 from desktop_search.search.weights import rarity
 from desktop_search.store.terms import Rule, TermReader
 
@@ -26,6 +26,8 @@ _SENTENCE_BREAKS = (Rule(bytes([0, 0, TAG_BASE])),)
 
 
 class Bonuses(NamedTuple):
+    """What some documents earn for where their words stand, by the name of each part of the score."""
+
     parts: dict[str, np.ndarray]
     is_whole: np.ndarray
     """Whether each document is known to have all the words in one stretch."""
@@ -35,7 +37,7 @@ class Proximity:
     """The bonuses for one query. It takes the words in order, each with whether it is a stop word."""
 
     def __init__(
-        self, reader: TermReader, sequence: list[tuple[Placed, bool]], inherited: list[Inherited]
+        self, reader: TermReader, sequence: list[tuple[SpanMatcher, bool]], inherited: list[Inheritance]
     ) -> None:
         self._reader = reader
         self._sequence = sequence
@@ -69,7 +71,9 @@ class Proximity:
         bonuses = self.weight(model) * model.evidence(sums, self._reader.snapshot.lengths[documents])
         return Bonuses({"stretch": bonuses}, sums[:, 2] >= len(words))
 
-    def closeness(self, shares: Closeness, idf: Callable[[Placed], float], documents: np.ndarray) -> Bonuses:
+    def closeness(
+        self, shares: Closeness, idf: Callable[[SpanMatcher], float], documents: np.ndarray
+    ) -> Bonuses:
         words, rows = self._telling(idf, _STOP_WORD_WEIGHT), self._reader.snapshot.rows_of(documents)
         runs = [word.events(rows, len(words) - index) for index, (word, _) in enumerate(words)]
         runs.append(self._reader.spans(self._reader.select(_SENTENCE_BREAKS, 1 << Field.TEXT), rows))
@@ -78,9 +82,11 @@ class Proximity:
         names = [name.replace("_", " ") for name in Closeness._fields]
         return Bonuses(dict(zip(names, sums.T, strict=True)), np.zeros(len(documents), bool))
 
-    def _telling(self, weigh: Callable[[Placed], float], of_stop_word: float) -> list[tuple[Placed, float]]:
+    def _telling(
+        self, weigh: Callable[[SpanMatcher], float], of_stop_word: float
+    ) -> list[tuple[SpanMatcher, float]]:
         """The words with their weights. Of a pasted paragraph, the rarest words say enough."""
-        words, repeats = [], Counter[Placed]()
+        words, repeats = [], Counter[SpanMatcher]()
         for word, is_stop in self._sequence:
             repeats[word] += 1
             if repeats[word] <= _MOST_REPEATS:

@@ -8,8 +8,8 @@ import numpy as np
 from desktop_search.loops.layout import Field
 from desktop_search.loops.score import Scoreboard
 from desktop_search.ranking.recipes import Parameters, Recipe
-from desktop_search.ranking.scorer import Scorer, Weighted
-from desktop_search.search.plan import Plan, Scored
+from desktop_search.ranking.scorer import Scorer, WeightedTally
+from desktop_search.search.plan import Plan, ScoredWord
 from desktop_search.search.proximity import Proximity
 from desktop_search.search.weights import Weights
 from desktop_search.store.terms import TermReader
@@ -21,14 +21,16 @@ _OTHER_FOLDERS_SHARE = 0.1
 """A name such as Invoices recurs in every project, and those folders must not bury the files."""
 
 
-class Ranked(NamedTuple):
+class Ranking(NamedTuple):
+    """Documents and their scores, best first."""
+
     documents: list[int]
     scores: list[float]
     is_led_by_a_stretch: bool = False
     """Whether the best document has all the words in one stretch."""
 
-    def first(self, count: int) -> "Ranked":
-        return Ranked(self.documents[:count], self.scores[:count], self.is_led_by_a_stretch)
+    def first(self, count: int) -> "Ranking":
+        return Ranking(self.documents[:count], self.scores[:count], self.is_led_by_a_stretch)
 
 
 class Ranker:
@@ -55,19 +57,21 @@ class Ranker:
         """By how much a near miss must outscore the best full match to be listed before it."""
         self._weights = Weights(scorer, recipe, parameters, plan, scale)
         self._words = self._weights.of_words(plan.scored)
-        self._feedback: list[Weighted] = []
+        self._feedback: list[WeightedTally] = []
         self._bonuses: list[tuple[str, np.ndarray, np.ndarray]] = []
         """The name of a part of the score, some rows, and what each of them earned. The latest counts."""
-        self._reranked: list[tuple[np.ndarray, Ranked]] = []
+        self._reranked: list[tuple[np.ndarray, Ranking]] = []
 
-    def expand(self, feedback: list[Scored], query_share: float) -> None:
+    def expand(self, feedback: list[ScoredWord], query_share: float) -> None:
         """RM3: the query's own words keep `query_share` of their weight, and the feedback gets the rest."""
         total = len(self._words) * (1 - query_share) / (sum(weight for _, weight in feedback) or 1)
-        self._words = [Weighted(cells, weight * query_share) for cells, weight in self._words]
-        self._feedback = self._weights.of_words([Scored(word, weight * total) for word, weight in feedback])
+        self._words = [WeightedTally(cells, weight * query_share) for cells, weight in self._words]
+        self._feedback = self._weights.of_words(
+            [ScoredWord(word, weight * total) for word, weight in feedback]
+        )
         self._reranked.clear()
 
-    def best(self, mask: np.ndarray, count: int, limit: int) -> Ranked:
+    def best(self, mask: np.ndarray, count: int, limit: int) -> Ranking:
         """`count` is the number of documents and folders in `mask`."""
         for ranked_mask, ranked in self._reranked:
             if ranked_mask is mask and limit <= len(ranked.documents):
@@ -77,7 +81,7 @@ class Ranker:
             board.enter(np.flatnonzero(mask).astype(np.uint32).data)
         named = self._weigh_folders(board, mask)
         is_reranked = self._proximity or self._plan.meaning
-        ranked = self._rerank(board, mask, limit) if is_reranked else Ranked(*board.best(max(limit, 1)))
+        ranked = self._rerank(board, mask, limit) if is_reranked else Ranking(*board.best(max(limit, 1)))
         if named:
             ranked = self._led_by(named, board.scores_of(named), ranked)
         if is_reranked:
@@ -143,20 +147,20 @@ class Ranker:
         ].tolist()
         return named
 
-    def _led_by(self, folders: list[int], own_scores: list[float], ranked: Ranked) -> Ranked:
+    def _led_by(self, folders: list[int], own_scores: list[float], ranked: Ranking) -> Ranking:
         """The folders go first, and gain the best score so that scores still fall down the list."""
         rest = [
             entry for entry in zip(ranked.documents, ranked.scores, strict=True) if entry[0] not in folders
         ]
         gain, rows = ranked.scores[0], np.array(folders)
         self._bonuses.append(("folder", rows, np.full(len(rows), gain)))
-        return Ranked(
+        return Ranking(
             folders + [document for document, _ in rest],
             [gain + score for score in own_scores] + [score for _, score in rest],
             ranked.is_led_by_a_stretch,
         )
 
-    def _rerank(self, board: Scoreboard, mask: np.ndarray, limit: int) -> Ranked:
+    def _rerank(self, board: Scoreboard, mask: np.ndarray, limit: int) -> Ranking:
         meaning, (documents, scores) = self._plan.meaning, board.best(max(limit, CANDIDATES))
         top, rest = (
             documents[:CANDIDATES],
@@ -179,7 +183,7 @@ class Ranker:
             self._bonuses.append((name, candidates, earned))
             totals += earned
         order = np.lexsort((self._scorer.tie_order[candidates], -totals))
-        return Ranked(
+        return Ranking(
             candidates[order].tolist() + [entry[0] for entry in rest],
             totals[order].tolist() + [entry[1] for entry in rest],
             bool(is_whole[order[:1]].any()),

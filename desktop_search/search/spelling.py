@@ -12,7 +12,7 @@ from desktop_search.loops.layout import Grade
 from desktop_search.loops.packed import flag_bits
 from desktop_search.query.tree import Query, Word
 from desktop_search.search.expansion import PLAIN_FIELDS, Expander
-from desktop_search.search.matchers import Placed
+from desktop_search.search.matchers import SpanMatcher
 from desktop_search.search.plan import Plan
 from desktop_search.search.slips import close_spellings
 
@@ -36,7 +36,7 @@ def corrected(
         (clause, _frequency(clause.matcher, clause.node))
         for clause in plan.clauses
         if isinstance(clause.node, Word)
-        and isinstance(clause.matcher, Placed)
+        and isinstance(clause.matcher, SpanMatcher)
         and _is_plain(clause.node)
         and not (is_real and is_real(clause.label))
     ]
@@ -91,7 +91,7 @@ def _is_plain(node: Word) -> bool:
     )
 
 
-def _frequency(word: Placed, node: Word) -> int:
+def _frequency(word: SpanMatcher, node: Word) -> int:
     """A slip can share its stem with a real word, as invoce does with invocable, and is still a slip."""
     if node.is_prefix or len(word.cells) <= _RARE or (word.cells & _AS_TYPED).any():
         return len(word.cells)

@@ -11,7 +11,7 @@ from desktop_search.analysis.tokens import word_bounds
 from desktop_search.loops.layout import TEXT_POSITIONS, ZONE_POSITIONS
 from desktop_search.loops.packed import document_of, place, place_of, position_of, span_width
 from desktop_search.loops.scan import Scanner
-from desktop_search.search.matchers import Checked, Placed, documents_of
+from desktop_search.search.matchers import CheckedSpans, SpanMatcher, documents_of
 from desktop_search.store.terms import TermReader
 from desktop_search.store.text import TextReader
 
@@ -27,7 +27,7 @@ class Check(NamedTuple):
     """A longer span fails."""
 
 
-class _Excerpt(NamedTuple):
+class _ScannedText(NamedTuple):
     """The text around some spans."""
 
     text: bytes
@@ -45,8 +45,8 @@ class Surroundings:
         self._text = text
         self._scanner = scanner
 
-    def checked(self, matcher: Placed, check: Check) -> Placed:
-        return Checked(matcher, partial(self._passing, check))
+    def checked(self, matcher: SpanMatcher, check: Check) -> SpanMatcher:
+        return CheckedSpans(matcher, partial(self._passing, check))
 
     def _passing(self, check: Check, spans: np.ndarray) -> np.ndarray:
         """Of sorted spans, those that pass. Each block is read once for all the spans that start in it."""
@@ -73,7 +73,7 @@ class Surroundings:
 
     def _excerpts(
         self, check: Check, spans: np.ndarray, firsts: np.ndarray, ends: np.ndarray
-    ) -> Iterator[tuple[int, int, _Excerpt]]:
+    ) -> Iterator[tuple[int, int, _ScannedText]]:
         """Ranges of spans that start in one block, field or zone, and the text around them."""
         if not len(spans):
             return
@@ -88,7 +88,7 @@ class Surroundings:
             if (source := sources.item(low)) >= 0:
                 position = firsts.item(low) // ZONE_POSITIONS * ZONE_POSITIONS
                 label = self._text.label_at(document_of(spans.item(low)), position)
-                yield low, high, _Excerpt(label, *word_bounds(self._scanner, [label]), position)
+                yield low, high, _ScannedText(label, *word_bounds(self._scanner, [label]), position)
                 continue
             number = last = ~source
             position, end = blocks.positions.item(number), ends[low:high].max()
@@ -101,4 +101,4 @@ class Surroundings:
             if owners[number - 1] == owners[number] and starts[firsts[low] - position] < check.before:
                 lead = read(number - 1)
                 text, starts, stops = lead + text, starts + len(lead), stops + len(lead)
-            yield low, high, _Excerpt(text, starts, stops, position)
+            yield low, high, _ScannedText(text, starts, stops, position)

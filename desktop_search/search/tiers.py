@@ -12,7 +12,7 @@ from desktop_search.search.loosening import holding_to_the_letter, inside_longer
 from desktop_search.search.matchers import AllOf
 from desktop_search.search.meaning import Meaning
 from desktop_search.search.options import Options
-from desktop_search.search.plan import Clause, Plan, Planner, Scored, holding_any_of
+from desktop_search.search.plan import Clause, Plan, Planner, ScoredWord, holding_any_of
 from desktop_search.search.snippets import Snippets
 from desktop_search.search.spelling import corrected
 from desktop_search.semantic.nearest import VectorIndex
@@ -164,7 +164,7 @@ class Tiers:
         for inherited in plan.inherited:
             mask |= inherited.mask if inherited.word not in fact_words else False
         for met in plan.facts:
-            mask |= holding_any_of([Scored(word) for word in met.words], self._snapshot) & ~met.mask
+            mask |= holding_any_of([ScoredWord(word) for word in met.words], self._snapshot) & ~met.mask
         return mask
 
 

@@ -5,7 +5,7 @@ import numpy as np
 from desktop_search.query.tree import Node, Not, Phrase, Scope, Wildcard, Word, is_filter
 from desktop_search.records.document import Kind
 from desktop_search.records.reasons import Category, Code
-from desktop_search.records.unread import Unread, UnreadFile
+from desktop_search.records.unread import UnreadCounts, UnreadFile
 from desktop_search.search.matchers import AllOf
 from desktop_search.search.tiers import Tier
 from desktop_search.segments.schema import Role, label_key
@@ -14,17 +14,17 @@ from desktop_search.store.snapshot import Snapshot
 
 
 class UnreadFinder:
-    """One thread at a time."""
+    """The finder of the unread files that could change a count. One thread at a time."""
 
     def __init__(self) -> None:
         self._failures: dict[str, list[int]] = {}
         """For each segment, its rows that were not read. A segment never changes, so they are found once."""
 
-    def find(self, snapshot: Snapshot, full: Tier, listed: int) -> Unread:
+    def find(self, snapshot: Snapshot, full: Tier, listed: int) -> UnreadCounts:
         """Nearly everyone has photos, so a count has only the likely pictures. A list has them all."""
         settled = [clause.matcher for clause in full.plan.clauses if _is_settled(clause.node)]
         if len(settled) == len(full.plan.clauses):
-            return Unread()
+            return UnreadCounts()
         scanned = _documents_of(snapshot, np.flatnonzero(snapshot.having(Role.HAS_SCANS)))
         failed = _documents_of(snapshot, self._failed_rows(snapshot))
         unread = AllOf(settled).match((scanned | failed) & snapshot.documents & ~full.mask)
@@ -37,7 +37,9 @@ class UnreadFinder:
             is_likely = _may_be_papers(Family(snapshot), pictures, full.mask & ~is_picture)
             pictures = np.concatenate((pictures[is_likely], pictures[~is_likely] if listed else pictures[:0]))
         first = np.concatenate((scans, others, pictures))[:listed].tolist()
-        return Unread(len(scans), len(pictures), len(others), tuple(_file(snapshot, row) for row in first))
+        return UnreadCounts(
+            len(scans), len(pictures), len(others), tuple(_file(snapshot, row) for row in first)
+        )
 
     def _failed_rows(self, snapshot: Snapshot) -> np.ndarray:
         known, self._failures = self._failures, {}

@@ -9,7 +9,7 @@ from desktop_search.analysis.folding import key_prefix, plain
 from desktop_search.query.values import COUNTRY_CODES, Amount, Dates, GroupedCode, Name, Phone, Value
 from desktop_search.query.vocabulary import DATE_FILLERS, MONTH_NUMBERS
 from desktop_search.search.expansion import REPEATING_FIELDS, Expander
-from desktop_search.search.matchers import Edge, Lattice, Placed, Term, is_among
+from desktop_search.search.matchers import Edge, Lattice, SpanMatcher, Term, is_among
 from desktop_search.search.surroundings import Check, Surroundings
 from desktop_search.store.terms import Rule
 
@@ -27,16 +27,18 @@ class ValueFinder:
         self._surroundings = surroundings
         self._terms: dict[tuple[object, ...], Term] = {}
 
-    def find(self, values: Sequence[Value], fields: int, known: Placed | None = None) -> Placed | None:
+    def find(
+        self, values: Sequence[Value], fields: int, known: SpanMatcher | None = None
+    ) -> SpanMatcher | None:
         """Leaves out the places of `known`, the words as they were typed, since those need no reading."""
-        ways: list[Placed] = []
+        ways: list[SpanMatcher] = []
         for value in values:
             lattice = self._candidates(value, fields & ~REPEATING_FIELDS, isinstance(known, Term))
             if lattice.is_possible:
                 ways.append(self.checked(_Except(lattice, known) if known else lattice, value.is_written_as))
         return self._any(ways) if ways else None
 
-    def checked(self, matcher: Placed, test: Callable[[str, str, str], bool]) -> Placed:
+    def checked(self, matcher: SpanMatcher, test: Callable[[str, str, str], bool]) -> SpanMatcher:
         return self._surroundings.checked(matcher, Check(test, before=12, after=8, longest=200))
 
     def _candidates(self, value: Value, fields: int, is_one_word: bool) -> Lattice:
@@ -52,7 +54,7 @@ class ValueFinder:
             case Name():
                 return Lattice(self._reader, *self._cuts(value.spelling, fields, skips_whole=is_one_word))
 
-    def _date(self, day: date, fields: int) -> list[Placed]:
+    def _date(self, day: date, fields: int) -> list[SpanMatcher]:
         def any_of(spellings: Iterable[str]) -> Term:
             return self._term(tuple(f"{plain(spelling)}\0" for spelling in spellings), fields)
 
@@ -63,7 +65,7 @@ class ValueFinder:
         month, number, filler = any_of([str(day.month), *names]), any_of([str(day.day)]), any_of(DATE_FILLERS)
         # The scanner takes 17Dec2024 for a hexadecimal number, and leaves it whole.
         joined = [f"{zero}{day.day}{name}{day.year}" for name in names for zero in ("", "0")]
-        ways: list[Placed] = [any_of([f"{day:%Y%m%d}", *joined])]
+        ways: list[SpanMatcher] = [any_of([f"{day:%Y%m%d}", *joined])]
         for first, second, third in ((number, month, year), (month, number, year), (year, month, number)):
             edges = [Edge(0, 1, first), Edge(1, 2, filler), Edge(2, 3, filler), Edge(4, 5, filler)]
             edges += [Edge(start, 4, second) for start in (1, 2, 3)]
@@ -140,7 +142,7 @@ class ValueFinder:
                     reached.add(2 * end + is_lone)
         return edges, 2 * len(text)
 
-    def _any(self, ways: Sequence[Placed]) -> Lattice:
+    def _any(self, ways: Sequence[SpanMatcher]) -> Lattice:
         possible = [way for way in ways if not isinstance(way, Lattice) or way.is_possible]
         return Lattice(self._reader, [Edge(0, 1, way) for way in possible], 1)
 
@@ -159,12 +161,12 @@ class ValueFinder:
         return term
 
 
-class _Except(Placed):
+class _Except(SpanMatcher):
     """The spans of one matcher that another lacks."""
 
     is_exact = False
 
-    def __init__(self, inner: Placed, other: Placed) -> None:
+    def __init__(self, inner: SpanMatcher, other: SpanMatcher) -> None:
         super().__init__(inner.reader)
         self._inner = inner
         self._other = other

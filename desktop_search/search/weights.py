@@ -7,9 +7,9 @@ import numpy as np
 from desktop_search.loops.layout import Field, Grade
 from desktop_search.loops.packed import DOCUMENT_BITS, flag_bits
 from desktop_search.ranking.recipes import Parameters, Recipe
-from desktop_search.ranking.scorer import Scorer, Weighted
-from desktop_search.search.matchers import Placed
-from desktop_search.search.plan import Plan, Scored
+from desktop_search.ranking.scorer import Scorer, WeightedTally
+from desktop_search.search.matchers import SpanMatcher
+from desktop_search.search.plan import Plan, ScoredWord
 
 _PER_STEP = 0.85
 """A folder's name counts as this share of a mention in the text, and again for each folder between."""
@@ -32,10 +32,10 @@ class Weights:
         self._scorer = scorer
         self._recipe = recipe
         self._parameters = parameters
-        self._idfs: dict[Placed, float] = {}
+        self._idfs: dict[SpanMatcher, float] = {}
         self._inherited = plan.inherited if recipe.uses_context else []
         self._facts: list[tuple[np.ndarray, float]] = []
-        self._as_facts: dict[Placed, float] = {}
+        self._as_facts: dict[SpanMatcher, float] = {}
         for word, _, mask in self._inherited:
             self._idfs[word] = self._idf_of(
                 mask | word.bound(), word.census.occurrences if word.is_exact else 0
@@ -45,7 +45,7 @@ class Weights:
             self._facts.append((mask, _FACT_SHARE * worth))
             self._as_facts |= {word: worth / len(words) for word in words}
 
-    def idf(self, word: Placed) -> float:
+    def idf(self, word: SpanMatcher) -> float:
         if (idf := self._idfs.get(word)) is None:
             documents, occurrences, folders = word.census
             idf = self._idfs[word] = self._scorer.idf_of(
@@ -53,17 +53,19 @@ class Weights:
             )
         return idf
 
-    def of_words(self, scored: list[Scored]) -> list[Weighted]:
-        weights: dict[Placed, float] = {}
+    def of_words(self, scored: list[ScoredWord]) -> list[WeightedTally]:
+        weights: dict[SpanMatcher, float] = {}
         for word, weight in scored:
             weights[word] = weights.get(word, 0) + weight
         weighted = []
         for word, weight in weights.items():
             cells, worth = word.cells, weight * self.idf(word)
             if as_fact := self._as_facts.get(word):
-                weighted.append(Weighted(cells[cells & _IN_NAME != 0] & _ALL_BUT_THE_TEXT, weight * as_fact))
+                weighted.append(
+                    WeightedTally(cells[cells & _IN_NAME != 0] & _ALL_BUT_THE_TEXT, weight * as_fact)
+                )
                 worth *= _TEXT_BESIDE_FACT
-            weighted.append(Weighted(cells, worth))
+            weighted.append(WeightedTally(cells, worth))
         return weighted
 
     def of_context(self, within: np.ndarray) -> Iterator[tuple[str, np.ndarray, np.ndarray]]:
@@ -82,6 +84,6 @@ class Weights:
         return self._scorer.idf_of(self._recipe, self._parameters, frequency, lambda: occurrences)
 
 
-def rarity(word: Placed) -> float:
+def rarity(word: SpanMatcher) -> float:
     """How many words of the index there are for each occurrence of this one."""
     return (word.reader.snapshot.word_count + 1) / (word.census.occurrences + 1)

@@ -19,7 +19,7 @@ from desktop_search.query.values import (
     read_values,
 )
 from desktop_search.search.expansion import REPEATING_FIELDS, Expander
-from desktop_search.search.matchers import Alternatives, Edge, Lattice, Near, Placed, Term
+from desktop_search.search.matchers import Alternatives, Edge, Lattice, Near, SpanMatcher, Term
 from desktop_search.search.surroundings import Surroundings
 from desktop_search.search.values import ValueFinder
 from desktop_search.store.terms import Rule
@@ -38,10 +38,10 @@ Expand = Callable[[str], list[Rule]]
 class Words:
     """A matcher, and what ranking needs to know of it."""
 
-    matcher: Placed
-    parts: list[tuple[str, Placed]]
+    matcher: SpanMatcher
+    parts: list[tuple[str, SpanMatcher]]
     """In order, with their spellings."""
-    others: list[tuple[Placed, float]] = field(default_factory=list)
+    others: list[tuple[SpanMatcher, float]] = field(default_factory=list)
     """Further ways in which it can stand in a file, and their weights."""
     part_weight: float = 1.0
     is_divisible: bool = False

@@ -19,6 +19,8 @@ _OLDEST_FORMAT = 2
 
 
 class PatchEntry(NamedTuple):
+    """A segment's patch as a manifest lists it."""
+
     name: str
     seal: Seal
     rows: int

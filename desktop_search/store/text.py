@@ -52,7 +52,7 @@ class BlockList(NamedTuple):
 
 
 class TextReader:
-    """Unpacks a snapshot's stored text. One thread at a time."""
+    """The stored text of a snapshot. One thread at a time."""
 
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot

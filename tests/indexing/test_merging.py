@@ -13,7 +13,7 @@ from desktop_search.store.manifest import SegmentEntry
 def test_large_tiers_are_shared_between_two_slots_and_stay_bounded(count, megabytes, expected):
     entries = [SegmentEntry(str(name), Seal(megabytes << 20, 0), np.ones(1, bool)) for name in range(count)]
     merges = []
-    while sources := choose_merge(entries, is_busy=False, lanes=max(1, 2 - len(merges))):
+    while sources := choose_merge(entries, is_busy=False, slots=max(1, 2 - len(merges))):
         merges.append(len(sources))
         entries = [entry for entry in entries if entry not in sources]
 

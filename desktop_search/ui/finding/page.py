@@ -9,7 +9,7 @@ from PySide6.QtGui import QHideEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QMenu, QSplitter, QStackedLayout, QWidget
 
 from desktop_search.records.results import Facets, Hit, Order
-from desktop_search.records.unread import Unread
+from desktop_search.records.unread import UnreadCounts
 from desktop_search.settings.actions import Group
 from desktop_search.settings.values import Settings
 from desktop_search.ui.finding.advice import Advice, advice_on, emptiness_of, search_hint, summary_of
@@ -224,12 +224,12 @@ class SearchPage(QWidget):
         key = "" if self.advice.offer else self._services.keymap.key_text("accept_suggestion")
         self.interpretation.describe(listing.results.interpretations, key)
 
-        def show_survey(found: tuple[Facets, Unread]) -> None:
+        def show_survey(found: tuple[Facets, UnreadCounts]) -> None:
             self.chips.show_facets(text, found[0], listing.results.total)
             self.unread_counted.emit(found[1])
 
         if listing.error or listing.results.is_unfinished:
-            show_survey((Facets([], [], []), Unread()))
+            show_survey((Facets([], [], []), UnreadCounts()))
             return
         completing, counting = Event(), Event()
         lane.run(

@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, Signal
 
 from desktop_search.records.counting import counted
 from desktop_search.records.places import shown_member
-from desktop_search.records.unread import Unread, UnreadFile
+from desktop_search.records.unread import UnreadCounts, UnreadFile
 from desktop_search.ui.picker import Choice, Picker
 from desktop_search.ui.services import Services
 
@@ -25,7 +25,7 @@ class UnreadOffer(QObject):
         super().__init__(picker)
         self._services, self._picker = services, picker
 
-    def describe(self, unread: Unread) -> None:
+    def describe(self, unread: UnreadCounts) -> None:
         groups = ((unread.scans, "scan"), (unread.pictures, "picture"))
         parts = [counted(count, noun) for count, noun in groups if count]
         parts += [counted(unread.others, "other file" if parts else "file")] if unread.others else []
@@ -41,10 +41,10 @@ class UnreadOffer(QObject):
             lambda: engine.survey(query, True, _MOST_LISTED)[1], self._act, topic="offer"
         )
 
-    def _can_read(self, unread: Unread) -> bool:
+    def _can_read(self, unread: UnreadCounts) -> bool:
         return unread.can_be_recognised and not self._services.settings.ocr
 
-    def _act(self, unread: Unread) -> None:
+    def _act(self, unread: UnreadCounts) -> None:
         services = self._services
         if self._can_read(unread):
             news = "Scans and pictures are read from now on. Settings can turn that off"
@@ -59,7 +59,7 @@ class UnreadOffer(QObject):
             services.say("No unread file could change this answer")
 
 
-def _prompt(unread: Unread) -> str:
+def _prompt(unread: UnreadCounts) -> str:
     files = (
         f"The first {len(unread.files)} unread files" if unread.total > len(unread.files) else "Unread files"
     )
