@@ -36,7 +36,10 @@ class Environment:
 
     def pip_install(self, *arguments: str) -> None:
         command = [str(self.python), "-I", "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
-        if subprocess.run([*command, *arguments], cwd=self._project, stdout=sys.stderr).returncode:
+        # On older systems a library's newest release may have no wheel, and pip would try to compile it.
+        if subprocess.run(
+            [*command, "--prefer-binary", *arguments], cwd=self._project, stdout=sys.stderr
+        ).returncode:
             raise SetupError("Installing failed, for the reason above. It needs a network connection.")
 
     def develop(self, extras: Iterable[str]) -> bool:

@@ -6,9 +6,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from desktop_search.engine.compilation import are_loops_compiled
 from desktop_search.engine.searchers import upgrade_notice
 from desktop_search.indexing.presence import is_offline
-from desktop_search.loops import decode
 from desktop_search.records.reasons import Code, Reason
 from desktop_search.records.status import FolderState, FolderStatus, Problem, Progress, Status
 from desktop_search.segments.schema import Role
@@ -47,7 +47,7 @@ def describe_status(home: Home, settings: Settings, snapshot: Snapshot, progress
         folders=folders,
         problems=sorted(problems, key=lambda problem: (problem.path, problem.member or "")),
         index_bytes=size,
-        compiled=not decode.__file__.endswith((".py", ".pyc")),
+        compiled=are_loops_compiled(),
         progress=progress,
     )
 

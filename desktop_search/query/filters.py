@@ -2,8 +2,11 @@
 
 import math
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from datetime import date, datetime, timedelta
+from functools import partial
+from types import MappingProxyType
+from typing import NamedTuple
 
 from desktop_search.query.tree import (
     Dated,
@@ -17,7 +20,6 @@ from desktop_search.query.tree import (
 )
 from desktop_search.records.document import Kind
 
-FILTER_NAMES = ("ext", "type", "in", "modified", "date", "size", "has")
 PERIODS = {"today": (0, 1), "yesterday": (1, 0), "week": (7, 1), "month": (31, 1), "year": (366, 1)}
 """Each starts so many days before today began, and ends so many after."""
 _KIND_ALIASES = {
@@ -30,32 +32,60 @@ _KIND_ALIASES = {
 _UNITS = {"": 1, "k": 1 << 10, "m": 1 << 20, "g": 1 << 30, "t": 1 << 40}
 
 
+class FilterSyntax(NamedTuple):
+    """How the value of one filter is written."""
+
+    parse: Callable[[str], list[Filter]]
+    """Any one of the filters that it returns is enough. It raises a ValueError that says what is allowed."""
+    words: Sequence[str] = ()
+    """Values to offer as completions. A start of one is no fault while it is being typed."""
+
+
 def parse_filter(name: str, value: str) -> list[Filter]:
-    """Any one of the returned filters is enough."""
-    if name == "in":
-        return [InFolder(value)]
-    value = value.casefold()
-    if name == "ext":
-        return [Extension(part.lstrip("*.")) for part in value.split(",") if part] or [Extension("")]
-    if name == "type":
-        return [OfKind(tuple(map(_kind, value.split(","))))]
-    if name == "size":
-        return [Size(*_range(value, _size, "a size such as >2mb or 10kb..1mb"))]
-    if name == "has":
-        if value.removesuffix("s") != "attachment":
-            raise ValueError("attachment")
-        return [HasAttachment()]
-    allowed = f"{', '.join(PERIODS)}, or a date such as 2024, >2024-03 or 2024-03..2024-06"
-    of_period = Modified if name == "modified" else Dated
-    return [of_period(*_range(part, _period, allowed)) for part in value.split(",")]
+    return FILTERS[name].parse(value)
 
 
 def could_become_valid(name: str, value: str) -> bool:
     """Whether a bad value may be just an unfinished one."""
     last = re.split(r",|\.\.", value.casefold())[-1].lstrip("<>=")
-    kinds = [kind.name.lower() for kind in Kind] + list(_KIND_ALIASES)
-    words = {"type": kinds, "has": ["attachment"]}.get(name, list(PERIODS))
-    return any(word.startswith(last) for word in words) or bool(re.fullmatch(r"[\d./-]+[kmgt]?i?", last))
+    is_number = re.fullmatch(r"[\d./-]+[kmgt]?i?", last)
+    return bool(is_number) or any(word.lstrip("<>").startswith(last) for word in FILTERS[name].words)
+
+
+def _extensions(value: str) -> list[Filter]:
+    return [Extension(part.lstrip("*.")) for part in value.casefold().split(",") if part] or [Extension("")]
+
+
+def _kinds(value: str) -> list[Filter]:
+    return [OfKind(tuple(map(_kind, value.casefold().split(","))))]
+
+
+def _periods(of_period: type[Modified | Dated], value: str) -> list[Filter]:
+    allowed = f"{', '.join(PERIODS)}, or a date such as 2024, >2024-03 or 2024-03..2024-06"
+    return [of_period(*_range(part, _period, allowed)) for part in value.casefold().split(",")]
+
+
+def _sizes(value: str) -> list[Filter]:
+    return [Size(*_range(value.casefold(), _size, "a size such as >2mb or 10kb..1mb"))]
+
+
+def _attachment(value: str) -> list[Filter]:
+    if value.casefold().removesuffix("s") != "attachment":
+        raise ValueError("attachment")
+    return [HasAttachment()]
+
+
+FILTERS = MappingProxyType(
+    {
+        "ext": FilterSyntax(_extensions),
+        "type": FilterSyntax(_kinds, [*(kind.name.lower() for kind in Kind), *_KIND_ALIASES]),
+        "in": FilterSyntax(lambda value: [InFolder(value)]),
+        "modified": FilterSyntax(partial(_periods, Modified), tuple(PERIODS)),
+        "date": FilterSyntax(partial(_periods, Dated), tuple(PERIODS)),
+        "size": FilterSyntax(_sizes, (">1mb", ">100mb", "<100kb")),
+        "has": FilterSyntax(_attachment, ("attachment",)),
+    }
+)
 
 
 def _kind(value: str) -> Kind:

@@ -4,7 +4,7 @@ import re
 
 from desktop_search.analysis.characters import EMOJI
 from desktop_search.errors import QueryError
-from desktop_search.query.filters import FILTER_NAMES, could_become_valid, parse_filter
+from desktop_search.query.filters import FILTERS, could_become_valid, parse_filter
 from desktop_search.query.foreign import ALIASES, HINTS, NEAR_HINT
 from desktop_search.query.patterns import LinePattern, literal_pattern
 from desktop_search.query.tree import (
@@ -32,7 +32,7 @@ _QUOTES = '"“”„‟«»＂'
 _SPACE = re.compile(r"\s*")
 _CHUNK = re.compile(r"\S+")
 _KEY = re.compile(
-    rf"({'|'.join([*Scope, *FILTER_NAMES, *ALIASES, 'like', 're'])}):(?!:)", re.IGNORECASE | re.ASCII
+    rf"({'|'.join([*Scope, *FILTERS, *ALIASES, 'like', 're'])}):(?!:)", re.IGNORECASE | re.ASCII
 )
 _NEAR = re.compile(r"(?:NEAR|AROUND)(?:[/(]([0-9]{1,4})\)?)?(?=\s+[^\s)])")
 _ANY_KEY = re.compile(r"([a-zA-Z_]+):(?=[^\s:/])")
@@ -139,7 +139,7 @@ class _Parser:
             )
         if name == "re":
             return self._pattern()
-        if name not in (*FILTER_NAMES, "like"):
+        if name not in (*FILTERS, "like"):
             return self._atom(Scope(name))
         if straight := self._match(_QUOTED_VALUE):
             value = straight[1].replace('""', '"')

@@ -8,7 +8,7 @@ import numpy as np
 
 from desktop_search.analysis.folding import plain, written
 from desktop_search.analysis.tokens import encode
-from desktop_search.query.filters import FILTER_NAMES, PERIODS
+from desktop_search.query.filters import FILTERS
 from desktop_search.query.parser import quoted
 from desktop_search.query.tree import Scope
 from desktop_search.records.document import Kind
@@ -18,7 +18,6 @@ from desktop_search.search.matchers import Matcher
 from desktop_search.store.snapshot import Snapshot
 
 _UNFINISHED = re.compile(r'(?:^|(?<=[\s(-]))(?:([a-zA-Z]+):("[^"]*|[^\s"]*)|"?([^\W_]+))$')
-_SIZES = (">1mb", ">100mb", "<100kb")
 
 
 def completions(expander: Expander, text: str, limit: int, matcher_of: Callable[[str], Matcher]) -> list[str]:
@@ -26,7 +25,7 @@ def completions(expander: Expander, text: str, limit: int, matcher_of: Callable[
     if not (match := _UNFINISHED.search(text)):
         return []
     key, value, word = match.groups()
-    if key and key.lower() in FILTER_NAMES:
+    if key and key.lower() in FILTERS:
         typed = value.lstrip('".').casefold()
         values = [
             other
@@ -40,7 +39,7 @@ def completions(expander: Expander, text: str, limit: int, matcher_of: Callable[
     keys = (
         []
         if key or len(word) < 2
-        else [f"{name}:" for name in (*FILTER_NAMES, *Scope) if name.startswith(spelling)]
+        else [f"{name}:" for name in (*FILTERS, *Scope) if name.startswith(spelling)]
     )
     quote = '"' * (text[start - 1 : start] == '"')
     matchers = {
@@ -81,7 +80,7 @@ def _values(snapshot: Snapshot, name: str) -> list[str]:
             Kind(snapshot.column("kind")[row]).name.lower()
             for row in _commonest(snapshot.column("kind"), np.flatnonzero(snapshot.findable))
         ]
-    return list({"size": _SIZES, "has": ("attachment",)}.get(name, tuple(PERIODS)))
+    return list(FILTERS[name].words)
 
 
 def _folder_keys(snapshot: Snapshot) -> np.ndarray:

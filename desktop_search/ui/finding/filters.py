@@ -3,12 +3,12 @@
 import os
 import re
 
-from desktop_search.query.filters import FILTER_NAMES
+from desktop_search.query.filters import FILTERS
 from desktop_search.query.tree import Scope
 
 # A phrase is matched too, so that what looks like a filter inside one is passed over.
 _TOKEN = re.compile(
-    rf'(?<![^\s(])(?P<filter>-?(?:{"|".join(FILTER_NAMES)}):(?:"(?:[^"]|"")*"|[^\s)]+)) ?|"[^"]*"?',
+    rf'(?<![^\s(])(?P<filter>-?(?:{"|".join(FILTERS)}):(?:"(?:[^"]|"")*"|[^\s)]+)) ?|"[^"]*"?',
     re.IGNORECASE,
 )
 _SCOPE = re.compile(rf"(?<![^\s(-])({'|'.join(Scope)}|like|re):", re.IGNORECASE)
