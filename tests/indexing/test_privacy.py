@@ -164,6 +164,6 @@ def test_every_copy_is_marked(tmp_path, monkeypatch):
     marked, answers = [], []
     monkeypatch.setattr(file_system, "quarantine", marked.append)
     (tmp_path / "box.zip").write_bytes(zip_of({"a.docm": "macros"}))
-    copies.handle((str(tmp_path / "box.zip"), "a.docm", tmp_path / "a.docm"), answers.append)
+    copies.handle((str(tmp_path / "box.zip"), {"a.docm": tmp_path / "a.docm"}), answers.append)
 
-    assert (marked, answers) == ([tmp_path / "a.docm"], [""])
+    assert (marked, answers) == ([tmp_path / "a.docm"], [("a.docm", "")])
