@@ -99,6 +99,8 @@ def _below(root: str, pattern: str) -> list[str]:
 def _whole_paths(pattern: str) -> list[str]:
     """With links resolved, since the walk follows none. Brackets may be a wildcard or part of a name."""
     body = _body(pattern)
+    if os.sep == "\\" and re.match("/[^/]", body):
+        return [body]  # `pattern_for` puts a slash before the drive's letter or the server's name.
     body = os.path.expandvars(body) if body.startswith(("$", "%")) else os.path.expanduser(body)
     body, slash = body.replace(os.sep, "/"), "/" * body.endswith("/")
     if not os.path.isabs(body) or "\0" in body or not body.strip("/"):
