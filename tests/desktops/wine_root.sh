@@ -5,11 +5,10 @@ source "$(dirname "${BASH_SOURCE[0]}")/root.sh"
 
 in_wine_root() { in_root HOME="$share/winhome" "$@"; }
 
-# Wine takes pipes as a console, but not a file or a terminal.
+# Wine takes pipes as a console, but not a file or a terminal. A killed worker's console keeps the pipe open.
 windows() {
     : | in_wine_root DISPLAY="$DISPLAY" WINEDEBUG=-all DESKTOP_SEARCH_HOME='C:\home' \
-        WINEDLLOVERRIDES='ucrtbase,mscms=n,b;mscoree=;mshtml=;winedbg.exe=d' wine "$@" 2>&1 | cat
-    return "${PIPESTATUS[1]}"
+        WINEDLLOVERRIDES='ucrtbase,mscms=n,b;mscoree=;mshtml=;winedbg.exe=d' wine "$@" &> >(cat)
 }
 
 compile() { in_root x86_64-w64-mingw32-gcc -shared -s "$@"; }

@@ -3,6 +3,7 @@
 import gc
 import os
 import sys
+from types import SimpleNamespace
 
 import pytest
 from PySide6.QtCore import QEvent, QObject
@@ -17,6 +18,10 @@ def pytest_itemcollected(item):
     item.add_marker(pytest.mark.qt_log_ignore("This plugin does not support", extend=True))
 
 
+def _folder_name(place):
+    return place.name.removesuffix("Location").replace("Download", "Downloads")
+
+
 @pytest.fixture(autouse=True)
 def desktop(tmp_path, monkeypatch):
     """Keeps a test away from the real user's folders, autostart entries and session bus."""
@@ -29,6 +34,9 @@ def desktop(tmp_path, monkeypatch):
     for name in ("XDG_DATA_DIRS", "XDG_CONFIG_DIRS"):  # so that no real viewer or editor is found
         monkeypatch.setenv(name, str(user_home / "system"))
     monkeypatch.setenv("DBUS_SESSION_BUS_ADDRESS", f"unix:path={user_home}/no-bus")
+    if sys.platform == "win32":  # where no variable moves the usual folders
+        places = SimpleNamespace(writableLocation=lambda place: user_home / _folder_name(place))
+        monkeypatch.setattr("desktop_search.ui.pages.suggestions.QStandardPaths", places)
     return user_home
 
 
