@@ -26,9 +26,9 @@ _BEGINNINGS = (b"#!", b"\x7fELF", b"MZ", b"\xcf\xfa\xed\xfe", b"\xce\xfa\xed\xfe
 def is_program(path: Path) -> bool:
     """A program, a script or a launcher, by its name, its first bytes or its permissions."""
     if path.is_dir():
-        return _is_bundle(path) or _is_bundle(path.resolve())
+        return _is_bundle(path) or _is_bundle(Path(file_system.real_path(path)))
     extensions = {*_EXTENSIONS.split(), *os.environ.get("PATHEXT", "").lower().replace(".", "").split(";")}
-    for name in (path.name, path.resolve().name):
+    for name in (path.name, Path(file_system.real_path(path)).name):
         # Windows drops trailing dots and spaces.
         _, dot, extension = name.rstrip(". ").lower().rpartition(".")
         if dot and extension in extensions:
