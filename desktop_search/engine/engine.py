@@ -15,14 +15,11 @@ import numpy as np
 from desktop_search.engine.arguments import check_search_arguments
 from desktop_search.engine.searchers import SearcherManager
 from desktop_search.errors import DamagedIndexError, FolderError, NoRoomError
-from desktop_search.query.parser import parse
 from desktop_search.records.results import Facets, Hit, Match, Order, Relatives, Results
 from desktop_search.records.status import ExclusionChange, Progress, Status, Verdict
 from desktop_search.records.unread import UnreadCounts
 from desktop_search.search.hits import make_hits
 from desktop_search.search.options import Options
-from desktop_search.search.searcher import Searcher
-from desktop_search.search.unread import UnreadFinder
 from desktop_search.segments.schema import path_key
 from desktop_search.settings.file import SettingsFile
 from desktop_search.settings.home import Home
@@ -38,6 +35,7 @@ if TYPE_CHECKING:  # a search should not wait for the write path to be imported
     from desktop_search.indexing.server import Responder
     from desktop_search.indexing.writer_link import WriterLink
     from desktop_search.search.preview import Preview
+    from desktop_search.search.searcher import Searcher
 
 PathLike = str | os.PathLike[str]
 OnProgress = Callable[[Progress], None]
@@ -56,7 +54,6 @@ class Engine:
         self._settings = SettingsFile(home)
         self._directory = IndexDirectory(home.index)
         self._searchers = SearcherManager(home, self._directory, self._settings, self._on_damage)
-        self._unread = UnreadFinder()
         self._link: WriterLink | None = None
         self._responders: dict[str, Responder] = {}
         self._download: Progress | None = None
@@ -130,19 +127,7 @@ class Engine:
         self, query: str, as_you_type: bool = False, listed: int = 0, *, cancel: Event | None = None
     ) -> tuple[Facets, UnreadCounts]:
         """The facets, and the unread files that could change them. `listed` of those are named."""
-        from desktop_search.readers.recognition import missing_ocr
-        from desktop_search.search.facets import count_facets
-
-        def survey(searcher: Searcher) -> tuple[Facets, UnreadCounts]:
-            full = searcher.tiers(parse(query, as_you_type), self._searchers.options()).full
-            return count_facets(searcher.family, full.mask), self._unread.find(
-                searcher.snapshot, full, listed
-            )
-
-        facets, unread = self._searchers.use(survey, cancel)
-        return facets, unread._replace(
-            can_be_recognised=bool(unread.scans + unread.pictures) and not missing_ocr()
-        )
+        return self._searchers.survey(query, as_you_type, listed, cancel)
 
     def holds(self, places: Sequence[tuple[str, str | None]]) -> list[bool]:
         """Whether each path and member is a document of the index."""
@@ -164,7 +149,7 @@ class Engine:
     def hit_at(self, path: str, member: str | None = None) -> Hit | None:
         """The document or folder at this very place, if it is in the index. It has no snippet."""
 
-        def find(searcher: Searcher) -> Hit | None:
+        def find(searcher: "Searcher") -> Hit | None:
             row = searcher.snapshot.find(path, member)
             return None if row is None else make_hits(searcher.family, [row], [0.0], Match.FULL)[0]
 

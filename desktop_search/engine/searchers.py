@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable
+from functools import cached_property
 from typing import TYPE_CHECKING, TypeVar
 
 from desktop_search.analysis.forms import WordForms
@@ -13,17 +14,19 @@ from desktop_search.query.synonyms import parse_synonyms
 from desktop_search.query.tree import Phrase, Query, has_pattern
 from desktop_search.ranking.recipes import RECIPES, Parameters, recipe_named
 from desktop_search.records.results import Facets, Hit, Match, Relatives, Results
+from desktop_search.records.unread import UnreadCounts
 from desktop_search.search.options import Options
-from desktop_search.search.searcher import Searcher
 from desktop_search.settings.file import SettingsFile, file_version
 from desktop_search.settings.home import Home
 from desktop_search.store.directory import IndexDirectory
 from desktop_search.store.reader import StoreReader
 from desktop_search.store.snapshot import Snapshot
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # a command that only indexes should not wait for the read path to be imported
     from desktop_search.engine.meaning import QueryEmbedder
     from desktop_search.search.preview import Preview
+    from desktop_search.search.searcher import Searcher
+    from desktop_search.search.unread import UnreadFinder
 
 T = TypeVar("T")
 _LONGEST_COMPLETED = 200
@@ -105,12 +108,14 @@ class SearcherManager:
             self._embedder = QueryEmbedder(folder)
         return self._embedder
 
-    def use(self, work: Callable[[Searcher], T], cancel: threading.Event | None = None) -> T:
+    def use(self, work: Callable[["Searcher"], T], cancel: threading.Event | None = None) -> T:
         with self._lock:
             snapshot = self.snapshot()
             try:
                 searcher = self._searcher
                 if searcher is None or searcher.snapshot is not snapshot:
+                    from desktop_search.search.searcher import Searcher
+
                     searcher = self._searcher = Searcher(snapshot, self._forms, self._scanner)
                 searcher.expander.reader.cancel = cancel
                 searcher.expander.reader.stop_if_cancelled()
@@ -135,7 +140,7 @@ class SearcherManager:
                 notices.append(str(error))
             embedder.preload()
 
-        def run(searcher: Searcher) -> Results:
+        def run(searcher: "Searcher") -> Results:
             results = searcher.search(query, options)
             results.notices += filter(None, [*notices, upgrade_notice(searcher.snapshot)])
             return results
@@ -150,10 +155,29 @@ class SearcherManager:
             lambda searcher: count_facets(searcher.family, searcher.tiers(query, options).full.mask), cancel
         )
 
+    def survey(
+        self, text: str, as_you_type: bool, listed: int, cancel: threading.Event | None = None
+    ) -> tuple[Facets, UnreadCounts]:
+        from desktop_search.readers.recognition import missing_ocr
+        from desktop_search.search.facets import count_facets
+
+        query, options = parse(text, as_you_type), self.options()
+
+        def survey(searcher: "Searcher") -> tuple[Facets, UnreadCounts]:
+            full = searcher.tiers(query, options).full
+            return count_facets(searcher.family, full.mask), self._unread.find(
+                searcher.snapshot, full, listed
+            )
+
+        facets, unread = self.use(survey, cancel)
+        return facets, unread._replace(
+            can_be_recognised=bool(unread.scans + unread.pictures) and not missing_ocr()
+        )
+
     def complete(self, text: str, limit: int, cancel: threading.Event | None = None) -> list[str]:
         from desktop_search.search.completion import completions
 
-        def complete(searcher: Searcher) -> list[str]:
+        def complete(searcher: "Searcher") -> list[str]:
             return completions(searcher.expander, text, limit, searcher.matchers(query, options))
 
         # The end of a pattern is no word, and each completion that was tried would cost a sweep.
@@ -176,10 +200,16 @@ class SearcherManager:
         if hit.match is Match.MEANING and hit.snippet:  # its passage is its one match
             query = Query(text, [Phrase(hit.snippet.text)])
 
-        def open_preview(searcher: Searcher) -> Preview | None:
+        def open_preview(searcher: "Searcher") -> Preview | None:
             if (document := searcher.snapshot.find(hit.path, hit.member)) is None:
                 return None
             plan = searcher.tiers(query, options).holding(document).plan
             return Preview(searcher.snapshot, document, plan.shown)
 
         return self.use(open_preview, cancel)
+
+    @cached_property
+    def _unread(self) -> "UnreadFinder":
+        from desktop_search.search.unread import UnreadFinder
+
+        return UnreadFinder()

@@ -320,7 +320,7 @@ class Near(SpanMatcher):
     def spans(self, rows: np.ndarray) -> np.ndarray:
         events = sorted_events([word.events(rows, label) for label, word in enumerate(self._words)])
         wanted = np.array(list(self._words.values()), np.uint32)
-        return np.unique(packed.unlabelled(events[near(events.data, wanted.data, self._slack)]))
+        return distinct(np.sort(packed.unlabelled(events[near(events.data, wanted.data, self._slack)])))
 
 
 class AllOf(Matcher):
@@ -384,7 +384,7 @@ class Without(Matcher):
 
 
 def documents_of(sorted_spans: np.ndarray) -> np.ndarray:
-    return _distinct(document_of(sorted_spans).astype(np.uint32))
+    return distinct(document_of(sorted_spans).astype(np.uint32))
 
 
 def sorted_events(runs: list[np.ndarray]) -> np.ndarray:
@@ -399,8 +399,8 @@ def _in_a_row(words: list[SpanMatcher], rows: np.ndarray) -> np.ndarray:
     level = [spans[word] for word in words]
     while len(level) > 1:
         pairs = list(zip(level[::2], level[1::2], strict=False))
-        distinct = {(id(left), id(right)): (left, right) for left, right in pairs}
-        joined = {key: follow(left.data, right.data) for key, (left, right) in distinct.items()}
+        unlike = {(id(left), id(right)): (left, right) for left, right in pairs}
+        joined = {key: follow(left.data, right.data) for key, (left, right) in unlike.items()}
         level = [joined[id(left), id(right)] for left, right in pairs] + level[2 * len(pairs) :]
     return level[0]
 
@@ -411,7 +411,7 @@ def _union(spans: list[np.ndarray]) -> np.ndarray:
         return spans[0] if spans else NO_SPANS
     merged = np.concatenate(spans)
     merged.sort(kind="stable")
-    return _distinct(merged)
+    return distinct(merged)
 
 
 def is_among(values: np.ndarray, ascending: np.ndarray) -> np.ndarray:
@@ -420,12 +420,12 @@ def is_among(values: np.ndarray, ascending: np.ndarray) -> np.ndarray:
     return mask
 
 
-def _distinct(ascending: np.ndarray) -> np.ndarray:
-    """Many times as fast as `np.unique`, which hashes."""
+def distinct(ascending: np.ndarray) -> np.ndarray:
+    """Many times as fast as `np.unique`, which hashes, and is slow to import."""
     is_new = np.ones(len(ascending), bool)
     np.not_equal(ascending[1:], ascending[:-1], out=is_new[1:])
-    distinct: np.ndarray = ascending[is_new]
-    return distinct
+    kept: np.ndarray = ascending[is_new]
+    return kept
 
 
 def _on_a_path(edges: list[Edge], length: int) -> list[Edge]:

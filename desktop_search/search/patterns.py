@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cached_property
-from itertools import islice
+from itertools import islice, repeat
 
 import numpy as np
 
@@ -26,6 +26,9 @@ from desktop_search.store.text import TextReader
 _REMEMBERED = 16
 _FEW = 64
 """Reading the text at so few places is quicker than narrowing them further."""
+_MOST_THREADS = 2
+"""More would only wait for the interpreter's lock."""
+_DOCUMENTS_FOR_A_THREAD = 32
 _BATCH_BYTES = 1 << 19
 """A larger batch would fall out of the processor's cache."""
 _FOR_A_SNIPPET = 8
@@ -86,10 +89,15 @@ class Sweep:
 
     def match(self, within: np.ndarray, deadline: Deadline) -> np.ndarray:
         unread = np.flatnonzero(within & self.candidates & ~self._is_read)
-        count = self._read(unread, deadline.time) if len(unread) else 0
-        self._is_read[unread[:count]] = True
-        if count < len(unread):
-            deadline.unread.append(unread[count:])
+        if (threads := min(_MOST_THREADS, len(unread) // _DOCUMENTS_FOR_A_THREAD)) > 1:
+            # Unpacking and RE2 both let go of the interpreter's lock, and are most of the work.
+            with ThreadPoolExecutor(threads, "pattern") as executor:
+                shares = (unread[first::threads] for first in range(threads))
+                list(executor.map(self._read, shares, repeat(deadline.time)))
+        elif len(unread):
+            self._read(unread, deadline.time)
+        if len(left := unread[~self._is_read[unread]]):
+            deadline.unread.append(left)
         matched: np.ndarray = within & self._is_match
         return matched
 
@@ -97,25 +105,14 @@ class Sweep:
         """Of some matching documents, the lines that may match, from about the first that does."""
         return self._lines.lines(documents, self._places, is_settled, self._first_positions)
 
-    def _read(self, documents: np.ndarray, end_time: float) -> int:
-        """Returns how many were read whole, which is at least one.
-
-        RE2 searches each batch on another thread while this one unpacks the next.
-        """
-        count, searching = len(documents), None
-        with ThreadPoolExecutor(1, "pattern") as executor:
-            for batch in _batches(self._lines.lines(documents, self._places, self._is_match.data)):
-                if searching:
-                    searching.result()
-                searching = executor.submit(self._search, batch)
-                if time.monotonic() >= end_time and (
-                    whole := int(documents.searchsorted(batch[-1].document))
-                ):
-                    count = whole
-                    break
-            if searching:
-                searching.result()
-        return count
+    def _read(self, documents: np.ndarray, end_time: float) -> None:
+        """Reads at least one of them whole, however late it is."""
+        for batch in _batches(self._lines.lines(documents, self._places, self._is_match.data)):
+            self._search(batch)
+            if time.monotonic() >= end_time and (whole := documents.searchsorted(batch[-1].document)):
+                documents = documents[:whole]
+                break
+        self._is_read[documents] = True
 
     def _search(self, batch: list[Lines]) -> None:
         for index in self.pattern.matching([each.text for each in batch], [each.document for each in batch]):
@@ -190,7 +187,7 @@ class _PatternMatcher(SpanMatcher):
         for lines in self._sweep.lines(np.flatnonzero(self.match(within)), is_settled.data):
             spans += (found := list(islice(self._spans_in(lines), most)))
             is_settled[lines.document] = bool(most and found)
-        return np.unique(np.array(spans, np.uint64))
+        return np.array(sorted(set(spans)), np.uint64)
 
     def _spans_in(self, lines: Lines) -> Iterator[int]:
         bounds = None

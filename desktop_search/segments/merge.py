@@ -55,7 +55,7 @@ class _TermMerger:
         lists = [segment.list_bytes() for segment in segments]
         self._postings = Postings(lists, first_rows.data, new_rows.data)
         # Only the terms that have a stem need their new numbers, and a table of figures has few.
-        self._stemmed = [np.unique((segment["stems"] & _TERM_BITS).astype(np.uint32)) for segment in segments]
+        self._stemmed = [_terms_with_stems(segment) for segment in segments]
         self._new_terms = [np.empty_like(terms) for terms in self._stemmed]
         self._packer = TermPacker(int(np.count_nonzero(is_live)), spool)
 
@@ -123,6 +123,10 @@ class _TermMerger:
         for target, stemmed, first, part in zip(self._new_terms, self._stemmed, firsts, parts, strict=True):
             within = slice(*stemmed.searchsorted(np.array([first, first + len(part)], np.uint32)))
             target[within] = part[stemmed[within] - first]
+
+
+def _terms_with_stems(segment: Segment) -> np.ndarray:
+    return np.flatnonzero(np.bincount((segment["stems"] & _TERM_BITS).astype(np.intp))).astype(np.uint32)
 
 
 def _batch_bounds(sizes: np.ndarray, starts_term: np.ndarray) -> list[int]:

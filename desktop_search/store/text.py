@@ -85,10 +85,11 @@ class TextReader:
         return BlockList(snapshot.owners[table[0]].astype(np.int64), *table[1:])
 
     def reader_of(self, blocks: BlockList) -> Callable[[int], bytes]:
-        """Reads a block by its place in the list."""
+        """Reads a block by its place in the list. Each thread may have a reader of its own."""
         frames = [segment.sections["text"].read for segment in self._snapshot.segments]
         segments, starts, ends = (column.tolist() for column in (blocks.segments, blocks.starts, blocks.ends))
-        return lambda block: self._decompress(frames[segments[block]](starts[block], ends[block]))
+        decompress = zstandard.ZstdDecompressor().decompress
+        return lambda block: decompress(frames[segments[block]](starts[block], ends[block]))
 
     def block_at(self, document: int, position: int) -> Block:
         """The block that holds a word of the document."""
