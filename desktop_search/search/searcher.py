@@ -1,5 +1,6 @@
 """Answers queries from one snapshot: ranks each tier in turn, until the page is full."""
 
+import os
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from datetime import date
@@ -88,14 +89,13 @@ class Searcher:
         return results
 
     def tiers(self, query: Query, options: Options) -> Tiers:
-        # Words such as yesterday are read anew each day.
         key = (
             query.text,
             query.clauses,
             query.is_being_typed,
             query.is_pasted,
             options.matching,
-            date.today(),
+            _here_and_now(),
         )
         if not self._latest_tiers or self._latest_tiers[0] != key:
             planner, vectors = self._planner(query, options), self._likeness.vector_index(options.meaning)
@@ -167,3 +167,11 @@ class Searcher:
             partial(self._likeness.resembling, options.meaning, query.notices),
             self._patterns.matcher,
         )
+
+
+def _here_and_now() -> tuple[str, date]:
+    """What gives `in:.` and yesterday their meaning."""
+    try:
+        return os.getcwd(), date.today()
+    except FileNotFoundError:
+        return "", date.today()

@@ -96,9 +96,12 @@ class Surroundings:
                 last += 1
             text = b"".join(held := [read(block) for block in range(number, last + 1)])
             starts, stops = word_bounds(self._scanner, held)
-            if owners[last + 1] == owners[number] and len(text) - stops[end - position - 1] < check.after:
+            # A segment of an older analyzer may count more words in a block than the scanner now finds.
+            room_before = starts[firsts[low] - position :].min(initial=len(text))
+            room_after = len(text) - stops[: end - position].max(initial=0)
+            if owners[last + 1] == owners[number] and room_after < check.after:
                 text += read(last + 1)
-            if owners[number - 1] == owners[number] and starts[firsts[low] - position] < check.before:
+            if owners[number - 1] == owners[number] and room_before < check.before:
                 lead = read(number - 1)
                 text, starts, stops = lead + text, starts + len(lead), stops + len(lead)
             yield low, high, _ScannedText(text, starts, stops, position)

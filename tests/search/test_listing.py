@@ -10,7 +10,7 @@ from desktop_search.segments.builder import FileCursor, SegmentBuilder
 from desktop_search.segments.segment import Segment
 from desktop_search.store.snapshot import Snapshot
 from tests.readers.making import zip_of
-from tests.support import write_files
+from tests.support import found, write_files
 
 
 def marked(text, highlights):
@@ -66,3 +66,11 @@ def test_pictures_with_the_same_words_are_copies_only_if_their_sizes_agree():
         builder.add(FileCursor(name, size), Document("EXIT", kind=Kind.IMAGE))
 
     assert without_copies(Snapshot.of_segment(Segment.in_memory(builder.finish())), [0, 1, 2]) == [0, 1]
+
+
+def test_the_same_relative_filter_follows_the_working_folder(index, folder, monkeypatch):
+    engine = index({"a/one.txt": "lease", "b/two.txt": "lease"})
+
+    for name, expected in (("a", ["one.txt"]), ("b", ["two.txt"])):
+        monkeypatch.chdir(folder / name)
+        assert found(engine, "lease in:.") == expected
