@@ -1,5 +1,6 @@
 """Starts the app, or passes the request to the one that is running. It imports as little as each needs."""
 
+import gc
 import os
 import sys
 from collections.abc import Callable
@@ -26,6 +27,7 @@ def launch(background: bool, toggle: bool, query: str | None, prepare: Callable[
             return 0
         if obstacle := why_no_window():
             return _fail(obstacle)
+        gc.disable()  # importing makes no garbage, and `process` collects on a timer of its own
         from desktop_search.ui.process import run
     except ImportError as error:
         return _fail(explain_import_error(error))

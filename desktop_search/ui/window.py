@@ -2,7 +2,7 @@
 
 import os
 from functools import cached_property, partial
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from PySide6.QtCore import QByteArray, QSize, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QHideEvent, QKeyEvent, QResizeEvent, QShowEvent
@@ -23,11 +23,6 @@ from desktop_search.ui.hotkey.hotkey import Hotkey
 from desktop_search.ui.keymap import is_typing
 from desktop_search.ui.look.controls import column, frame, label, row, rule
 from desktop_search.ui.look.icons import app_icon
-from desktop_search.ui.pages.folders import FoldersPage
-from desktop_search.ui.pages.help import HelpPage
-from desktop_search.ui.pages.keys import KeysPage
-from desktop_search.ui.pages.settings import SettingsPage
-from desktop_search.ui.pages.welcome import WelcomePage
 from desktop_search.ui.pages.why import WhyPage
 from desktop_search.ui.picker import Choice, Picker
 from desktop_search.ui.preview.commands import handle_preview_actions
@@ -36,6 +31,13 @@ from desktop_search.ui.slow_notice import slow_notice
 from desktop_search.ui.system.addresses import path_of_address
 from desktop_search.ui.system.foreground import bring_forward
 from desktop_search.ui.wording import legible
+
+if TYPE_CHECKING:  # the first paint should not wait for pages that are seldom opened
+    from desktop_search.ui.pages.folders import FoldersPage
+    from desktop_search.ui.pages.help import HelpPage
+    from desktop_search.ui.pages.keys import KeysPage
+    from desktop_search.ui.pages.settings import SettingsPage
+    from desktop_search.ui.pages.welcome import WelcomePage
 
 AnyPage = TypeVar("AnyPage", bound=QWidget)
 _USUAL_SIZE = QSize(1060, 700)
@@ -82,11 +84,15 @@ class Window(QWidget):
         return self._pages.currentWidget() or self.search
 
     @cached_property
-    def welcome(self) -> WelcomePage:
+    def welcome(self) -> "WelcomePage":
+        from desktop_search.ui.pages.welcome import WelcomePage
+
         return self._added(WelcomePage(self._services))
 
     @cached_property
-    def folders(self) -> FoldersPage:
+    def folders(self) -> "FoldersPage":
+        from desktop_search.ui.pages.folders import FoldersPage
+
         page = self._added(FoldersPage(self._services, self.picker))
         page.file_chosen.connect(partial(self._explain, ""))
         return page
@@ -98,15 +104,21 @@ class Window(QWidget):
         return page
 
     @cached_property
-    def settings(self) -> SettingsPage:
+    def settings(self) -> "SettingsPage":
+        from desktop_search.ui.pages.settings import SettingsPage
+
         return self._added(SettingsPage(self._services, self._hotkey))
 
     @cached_property
-    def keys(self) -> KeysPage:
+    def keys(self) -> "KeysPage":
+        from desktop_search.ui.pages.keys import KeysPage
+
         return self._added(KeysPage(self._services))
 
     @cached_property
-    def help(self) -> HelpPage:
+    def help(self) -> "HelpPage":
+        from desktop_search.ui.pages.help import HelpPage
+
         return self._added(HelpPage(self._services))
 
     def summon(self, activation_token: str = "") -> None:
