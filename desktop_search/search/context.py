@@ -12,7 +12,8 @@ from desktop_search.query.facts import FactFinder
 from desktop_search.query.tree import Scope
 from desktop_search.query.vocabulary import ENGLISH
 from desktop_search.records.document import Kind
-from desktop_search.search.matchers import AllOf, AnyOf, CheckedSpans, Mask, Matcher, SpanMatcher
+from desktop_search.search.matchers import AllOf, AnyOf, Mask, Matcher
+from desktop_search.search.span_matchers import CheckedSpans, SpanMatcher
 from desktop_search.store.family import Family
 
 _FIELDS = {

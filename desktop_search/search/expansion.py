@@ -14,7 +14,7 @@ from desktop_search.analysis.han import other_forms
 from desktop_search.analysis.languages import LANGUAGES, mask_of, user_languages
 from desktop_search.loops.layout import ANY_LANGUAGE, UNJOINED, Field, Grade
 from desktop_search.loops.packed import list_sizes
-from desktop_search.search.matchers import Term
+from desktop_search.search.span_matchers import Term
 from desktop_search.segments.segment import Segment
 from desktop_search.segments.terms import Keys
 from desktop_search.store.terms import Rule, TermReader

@@ -9,8 +9,8 @@ from desktop_search.loops.layout import FIELD_POSITIONS, Field, field_position
 from desktop_search.loops.packed import document_of, position_of
 from desktop_search.records.results import Hit
 from desktop_search.search.context import Inheritance
-from desktop_search.search.matchers import sorted_events
 from desktop_search.search.snippets import Snippets, character_ranges
+from desktop_search.search.span_matchers import sorted_events
 from desktop_search.store.family import Family
 
 _NAME = field_position(Field.NAME)

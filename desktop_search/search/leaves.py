@@ -8,8 +8,8 @@ from desktop_search.analysis.tokens import encode
 from desktop_search.loops.layout import Grade
 from desktop_search.query import tree
 from desktop_search.search.context import fields_of
-from desktop_search.search.matchers import Edge, Lattice, Near
 from desktop_search.search.slips import close_spellings
+from desktop_search.search.span_matchers import Edge, Lattice, Near
 from desktop_search.search.symbols import symbol_check
 from desktop_search.search.words import WordBuilder, Words
 from desktop_search.store.terms import Rule

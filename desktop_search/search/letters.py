@@ -9,7 +9,7 @@ import numpy as np
 from desktop_search.analysis.folding import key_prefix
 from desktop_search.loops.layout import MAX_TERM_BYTES, TAG_BASE, UNJOINED, Field
 from desktop_search.loops.packed import document_of
-from desktop_search.search.matchers import NO_SPANS, Edge, Lattice, Term
+from desktop_search.search.span_matchers import NO_SPANS, Edge, Lattice, Term
 from desktop_search.segments.segment import Segment
 from desktop_search.segments.terms import Keys
 from desktop_search.store.terms import Rule, TermReader

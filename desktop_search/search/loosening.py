@@ -7,9 +7,9 @@ import numpy as np
 
 from desktop_search.analysis.characters import is_unspaced
 from desktop_search.query.tree import Either, Extension, InFolder, Node, Not, Query, Wildcard, Word, is_filter
-from desktop_search.search.matchers import SpanMatcher
 from desktop_search.search.plan import Plan
 from desktop_search.search.snippets import Snippets
+from desktop_search.search.span_matchers import SpanMatcher
 
 _SHORTEST_INSIDE = 4
 _MOST_INSIDE = 2

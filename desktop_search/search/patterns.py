@@ -19,7 +19,7 @@ from desktop_search.query.patterns import LinePattern, Requirement
 from desktop_search.query.tree import Pattern
 from desktop_search.search.letters import Letters
 from desktop_search.search.lines import LineReader, Lines
-from desktop_search.search.matchers import NO_SPANS, SpanMatcher
+from desktop_search.search.span_matchers import NO_SPANS, SpanMatcher
 from desktop_search.store.terms import TermReader
 from desktop_search.store.text import TextReader
 

@@ -19,8 +19,9 @@ from desktop_search.records.document import Kind
 from desktop_search.search.context import Context, Inheritance
 from desktop_search.search.filtering import filter_mask
 from desktop_search.search.leaves import Leaves
-from desktop_search.search.matchers import AllOf, AnyOf, Mask, Matcher, SpanMatcher, Without
+from desktop_search.search.matchers import AllOf, AnyOf, Mask, Matcher, Without
 from desktop_search.search.meaning import Meaning
+from desktop_search.search.span_matchers import SpanMatcher
 from desktop_search.search.stop_words import is_stop_word, stop_languages
 from desktop_search.search.words import WordBuilder, Words
 from desktop_search.store.snapshot import Snapshot

@@ -14,7 +14,7 @@ from desktop_search.ranking.recipes import Closeness
 from desktop_search.ranking.stretch import StretchModel
 from desktop_search.search.context import Inheritance
 from desktop_search.search.expansion import PLAIN_FIELDS
-from desktop_search.search.matchers import SpanMatcher, sorted_events
+from desktop_search.search.span_matchers import SpanMatcher, sorted_events
 from desktop_search.search.weights import rarity
 from desktop_search.store.terms import Rule, TermReader
 

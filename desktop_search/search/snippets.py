@@ -14,7 +14,7 @@ from desktop_search.loops.stretches import PassageFinder
 from desktop_search.ranking.stretch import REACH
 from desktop_search.records.document import Kind
 from desktop_search.records.results import Snippet
-from desktop_search.search.matchers import sorted_events
+from desktop_search.search.span_matchers import sorted_events
 from desktop_search.search.weights import rarity
 from desktop_search.search.words import Words
 from desktop_search.store.snapshot import Snapshot

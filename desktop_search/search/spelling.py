@@ -12,9 +12,9 @@ from desktop_search.loops.layout import Grade
 from desktop_search.loops.packed import flag_bits
 from desktop_search.query.tree import Query, Word
 from desktop_search.search.expansion import PLAIN_FIELDS, Expander
-from desktop_search.search.matchers import SpanMatcher
 from desktop_search.search.plan import Plan
 from desktop_search.search.slips import close_spellings
+from desktop_search.search.span_matchers import SpanMatcher
 
 _MOST_CORRECTED = 3
 _MOST_TRIED = 24

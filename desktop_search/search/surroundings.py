@@ -11,7 +11,7 @@ from desktop_search.analysis.tokens import word_bounds
 from desktop_search.loops.layout import TEXT_POSITIONS, ZONE_POSITIONS
 from desktop_search.loops.packed import document_of, place, place_of, position_of, span_width
 from desktop_search.loops.scan import Scanner
-from desktop_search.search.matchers import CheckedSpans, SpanMatcher, documents_of
+from desktop_search.search.span_matchers import CheckedSpans, SpanMatcher, documents_of
 from desktop_search.store.terms import TermReader
 from desktop_search.store.text import TextReader
 

@@ -9,7 +9,7 @@ from desktop_search.analysis.folding import key_prefix, plain
 from desktop_search.query.values import COUNTRY_CODES, Amount, Dates, GroupedCode, Name, Phone, Value
 from desktop_search.query.vocabulary import DATE_FILLERS, MONTH_NUMBERS
 from desktop_search.search.expansion import REPEATING_FIELDS, Expander
-from desktop_search.search.matchers import Edge, Lattice, SpanMatcher, Term, is_among
+from desktop_search.search.span_matchers import Edge, Lattice, SpanMatcher, Term, is_among
 from desktop_search.search.surroundings import Check, Surroundings
 from desktop_search.store.terms import Rule
 

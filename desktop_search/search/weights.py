@@ -8,8 +8,8 @@ from desktop_search.loops.layout import Field, Grade
 from desktop_search.loops.packed import DOCUMENT_BITS, flag_bits
 from desktop_search.ranking.recipes import Parameters, Recipe
 from desktop_search.ranking.scorer import Scorer, WeightedTally
-from desktop_search.search.matchers import SpanMatcher
 from desktop_search.search.plan import Plan, ScoredWord
+from desktop_search.search.span_matchers import SpanMatcher
 
 _PER_STEP = 0.85
 """A folder's name counts as this share of a mention in the text, and again for each folder between."""

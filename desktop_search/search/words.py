@@ -19,7 +19,7 @@ from desktop_search.query.values import (
     read_values,
 )
 from desktop_search.search.expansion import REPEATING_FIELDS, Expander
-from desktop_search.search.matchers import Alternatives, Edge, Lattice, Near, SpanMatcher, Term
+from desktop_search.search.span_matchers import Alternatives, Edge, Lattice, Near, SpanMatcher, Term
 from desktop_search.search.surroundings import Surroundings
 from desktop_search.search.values import ValueFinder
 from desktop_search.store.terms import Rule
