@@ -10,17 +10,13 @@ from threading import Event
 from types import TracebackType
 from typing import TYPE_CHECKING, Any, Self
 
-import numpy as np
-
 from desktop_search.engine.arguments import check_search_arguments
 from desktop_search.engine.searchers import SearcherManager
 from desktop_search.errors import DamagedIndexError, FolderError, NoRoomError
-from desktop_search.records.results import Facets, Hit, Match, Order, Relatives, Results
+from desktop_search.records.results import Facets, Hit, Order, Relatives, Results
 from desktop_search.records.status import ExclusionChange, Progress, Status, Verdict
 from desktop_search.records.unread import UnreadCounts
-from desktop_search.search.hits import make_hits
 from desktop_search.search.options import Options
-from desktop_search.segments.schema import path_key
 from desktop_search.settings.file import SettingsFile
 from desktop_search.settings.home import Home
 from desktop_search.settings.values import Settings
@@ -35,7 +31,6 @@ if TYPE_CHECKING:  # a search should not wait for the write path to be imported
     from desktop_search.indexing.server import Responder
     from desktop_search.indexing.writer_link import WriterLink
     from desktop_search.search.preview import Preview
-    from desktop_search.search.searcher import Searcher
 
 PathLike = str | os.PathLike[str]
 OnProgress = Callable[[Progress], None]
@@ -131,10 +126,7 @@ class Engine:
 
     def holds(self, places: Sequence[tuple[str, str | None]]) -> list[bool]:
         """Whether each path and member is a document of the index."""
-        snapshot, keys = self._searchers.snapshot(), [path_key(*place) for place in places]
-        documents = snapshot.column("document")
-        found = set(documents[np.isin(documents, np.array(keys, np.uint64)) & snapshot.documents].tolist())
-        return [key in found for key in keys]
+        return self._searchers.holds(places)
 
     def complete(self, query: str, limit: int = 8, *, cancel: Event | None = None) -> list[str]:
         """The query with its last word or filter finished in the likeliest ways."""
@@ -148,12 +140,7 @@ class Engine:
 
     def hit_at(self, path: str, member: str | None = None) -> Hit | None:
         """The document or folder at this very place, if it is in the index. It has no snippet."""
-
-        def find(searcher: "Searcher") -> Hit | None:
-            row = searcher.snapshot.find(path, member)
-            return None if row is None else make_hits(searcher.family, [row], [0.0], Match.FULL)[0]
-
-        return self._searchers.use(find)
+        return self._searchers.hit_at(path, member)
 
     def relatives(self, hit: Hit) -> Relatives:
         """A folder's contents, a message's attachments, and an attachment's message."""

@@ -1,9 +1,11 @@
 """The engine's read side: a searcher that follows the published generation and the settings."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, TypeVar
+
+import numpy as np
 
 from desktop_search.analysis.forms import WordForms
 from desktop_search.analysis.tokens import new_scanner
@@ -16,6 +18,7 @@ from desktop_search.ranking.recipes import RECIPES, Parameters, recipe_named
 from desktop_search.records.results import Facets, Hit, Match, Relatives, Results
 from desktop_search.records.unread import UnreadCounts
 from desktop_search.search.options import Options
+from desktop_search.segments.schema import path_key
 from desktop_search.settings.file import SettingsFile, file_version
 from desktop_search.settings.home import Home
 from desktop_search.store.directory import IndexDirectory
@@ -185,6 +188,21 @@ class SearcherManager:
             return []
         options = self.options()
         return self.use(complete, cancel)
+
+    def holds(self, places: Sequence[tuple[str, str | None]]) -> list[bool]:
+        snapshot, keys = self.snapshot(), [path_key(*place) for place in places]
+        rows = np.array(snapshot.rows_with("document", set(keys), snapshot.documents), np.intp)
+        found = set(snapshot.values("document", rows).tolist())
+        return [key in found for key in keys]
+
+    def hit_at(self, path: str, member: str | None) -> Hit | None:
+        from desktop_search.search.hits import make_hits
+
+        def find(searcher: "Searcher") -> Hit | None:
+            row = searcher.snapshot.find(path, member)
+            return None if row is None else make_hits(searcher.family, [row], [0.0], Match.FULL)[0]
+
+        return self.use(find)
 
     def relatives(self, hit: Hit) -> Relatives:
         from desktop_search.search.relatives import relatives_of

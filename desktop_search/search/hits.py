@@ -24,8 +24,8 @@ def tie_order(snapshot: Snapshot) -> np.ndarray:
     """Newer first. It must not depend on how the index came to be, or an edited one would rank unlike a fresh
     one."""
     order = np.concatenate([np.empty(0, np.uint64), *(each.derived(_ties) for each in snapshot.segments)])
-    for document in snapshot.parts:
-        order[document] = order[snapshot.last_row(document)]
+    for document, rows in snapshot.parts.items():
+        order[document] = order[rows[-1]]  # only the last part knows the file's time
     return order
 
 

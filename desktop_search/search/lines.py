@@ -46,9 +46,10 @@ class LineReader:
         `is_settled` and `first_positions` have an entry for each row. The rest of a document is passed over
         once it is settled, and so are its blocks that start before its first position.
         """
+        starts = None if places is None else place_of(places).astype(np.int64)
         for first in range(0, len(documents), _DOCUMENTS_AT_ONCE):
             blocks = self._text.block_list(documents[first : first + _DOCUMENTS_AT_ONCE])
-            numbers, words = _wanted(blocks, places)
+            numbers, words = _wanted(blocks, starts)
             if first_positions is not None:
                 is_late = blocks.positions[numbers] >= first_positions[blocks.documents[numbers]]
                 numbers, words = numbers[is_late], words[is_late]
@@ -94,12 +95,11 @@ class LineReader:
         return read
 
 
-def _wanted(blocks: BlockList, places: np.ndarray | None) -> tuple[np.ndarray, np.ndarray]:
-    """The blocks in which the spans start, and how many words of each precede its first span."""
-    if places is None or not len(blocks.documents):
+def _wanted(blocks: BlockList, starts: np.ndarray | None) -> tuple[np.ndarray, np.ndarray]:
+    """The blocks that hold some ascending places, and how many words of each precede its first."""
+    if starts is None or not len(blocks.documents):
         return np.arange(len(blocks.documents)), np.zeros_like(blocks.documents)
     keys = place(blocks.documents, blocks.positions)
-    starts = place_of(places).astype(np.int64)
     firsts = starts.searchsorted(keys)
     is_wanted = firsts < np.minimum(
         np.append(firsts[1:], len(starts)), starts.searchsorted(place(blocks.documents + 1, 0))

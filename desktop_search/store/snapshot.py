@@ -203,10 +203,6 @@ class Snapshot:
             return documents
         return np.sort(np.concatenate((documents, extra)))
 
-    def last_row(self, document: int) -> int:
-        """A file that has grown keeps its first row, so only the last knows its size and time."""
-        return self.parts[document][-1] if document in self.parts else document
-
     def locate(self, row: int) -> tuple[Segment, int]:
         """A row's segment, and its number there."""
         index = bisect_right(self.first_rows, row) - 1
@@ -276,6 +272,7 @@ class Snapshot:
 
 
 def _latest(values: np.ndarray) -> object:
+    """A file that has grown keeps its first row, so only the last knows its size and time."""
     return values[-1]
 
 
